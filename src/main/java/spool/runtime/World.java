@@ -1,0 +1,31 @@
+package spool.runtime;
+
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+
+/** Everything that one process takes from outside itself. */
+public interface World {
+    /** Starts a thread that runs tasks and timers. */
+    Loop startLoop(String name);
+
+    /** Starts a thread that also watches sockets. */
+    Reactor startReactor(String name);
+
+    /** A pool for work that may wait on a device. Its tasks run in any order, and post their results to a loop. */
+    Executor startPool(String name, int threads);
+
+    /** Claims a port. Connections queue on it until a reactor {@linkplain Reactor#accept accepts} them. */
+    ServerSocket bind(Address address, ServerSocket.Options options) throws IOException;
+
+    Disk disk();
+
+    /** A new generator, for use by one thread. Not for secrets. */
+    RandomGenerator newRandom();
+
+    Logger logger();
+
+    /** This machine's name, as other machines would look it up. */
+    String hostName();
+}

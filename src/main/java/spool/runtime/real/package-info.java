@@ -1,0 +1,12 @@
+/**
+ * The seams, made of real threads, sockets and files.
+ *
+ * <p><b>Owns:</b> every thread that a node starts, the hand-written Selector loop, and the caps on open files and
+ * mappings.
+ *
+ * <p><b>Read first:</b> {@link spool.runtime.real.RealWorld}, then {@code ThreadLoop} and {@code SelectorReactor}.
+ *
+ * <p><b>In Kafka:</b> {@code SocketServer}'s {@code Acceptor} and {@code Processor}, and {@code KafkaRequestHandler}'s
+ * threads.
+ */
+package spool.runtime.real;
