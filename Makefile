@@ -1,0 +1,133 @@
+# make run                      build and start a broker; needs only a JDK
+# make test [T=pattern]         every test, or the classes whose name matches; also unit-test and interop-test
+# make lint [FILES="..."]       compiler warnings, Checkstyle and formatting; with FILES, the last two on those files
+# make format [FILES="..."]     rewrite Java files in the project's format
+# make bench [ROWS="..."] [OPTIONS="..."]   Spool against Apache Kafka; OPTIONS=--help lists rows and options
+# make clean                    remove what was built, and keep what was downloaded
+
+SHELL := bash
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+.PHONY: jar run test unit-test interop-test programs lint lint-compiler lint-style lint-format format bench clean
+
+JDK := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)
+JAVA := $(JDK)java
+# The tools run for seconds, too briefly for the optimising compiler to pay for itself.
+BRIEF := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+JAVAC = $(JDK)javac $(addprefix -J,$(BRIEF)) --release 17 -encoding UTF-8 -proc:none -g $(JAVAC_FLAGS)
+
+JAR := build/broker.jar
+LIB := build/lib
+HARNESS := src/interop/java/spool/harness
+FILES = $(call java_files,src)
+
+# Directories count as inputs, so that removing a file rebuilds too.
+inputs = $(shell find $(1) 2>/dev/null)
+java_files = $(sort $(filter %.java,$(call inputs,$(1))))
+
+jar: $(JAR)
+
+$(JAR): build.sh $(call inputs,src/main src/generator)
+	./build.sh
+
+run: $(JAR)
+	$(JAVA) -jar $(JAR) etc/server.properties
+
+clean:
+	[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name lib -exec rm -rf {} +
+
+# ---- What development needs
+
+# One folder for each profile of src/deps/pom.xml. After changing a version there, remove the folder.
+$(LIB)/%:
+	@.ci/need mvn=maven
+	rm -rf $@.part
+	mvn -q -B -f src/deps/pom.xml -P$* org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
+		-DoutputDirectory="$(CURDIR)/$@.part"
+	mv $@.part $@
+
+# Other people's clients, each as command-or-file=Debian package.
+PROGRAMS += kcat=kcat
+PROGRAMS += /usr/lib/python3/dist-packages/kafka=python3-kafka
+
+programs:
+	@.ci/need $(PROGRAMS)
+
+# ---- The other source sets, each compiled into build/<set>
+
+test_PATH := build/classes:$(LIB)/junit/*
+interop_PATH := $(test_PATH):$(LIB)/kafka/*
+bench_PATH := build/classes:$(LIB)/kafka/*
+
+test_SOURCES := src/test/java
+interop_SOURCES := src/interop/java
+bench_SOURCES := src/bench/java $(HARNESS)
+
+SETS := $(foreach set,test interop bench,$(if $(call inputs,src/$(set)/java),$(set)))
+
+build/test.compiled: $(call inputs,$(test_SOURCES)) | $(LIB)/junit
+build/interop.compiled: $(call inputs,$(interop_SOURCES)) | $(LIB)/junit $(LIB)/kafka
+build/bench.compiled: $(call inputs,$(bench_SOURCES)) | $(LIB)/kafka
+
+build/%.compiled: $(JAR)
+	@echo "javac $($*_SOURCES)"
+	@rm -rf $@ build/$*
+	@$(JAVAC) -cp '$($*_PATH)' -d build/$* $(call java_files,$($*_SOURCES))
+	@touch $@
+
+# ---- Tests
+
+# Read by spool.harness.Checkout.
+PLACES := -Dspool.root="$(CURDIR)" -Dspool.kafka.lib="$(CURDIR)/$(LIB)/kafka" \
+	-Dspool.kafka39.lib="$(CURDIR)/$(LIB)/kafka-3.9"
+
+# A test runs on a thread of its own so that even one that ignores interrupts fails on time. @Timeout overrides this.
+TEST_TIMEOUT := 120s
+
+junit = rm -rf build/reports/$(1) && $(JAVA) -ea $(PLACES) $(TEST_FLAGS) \
+	-cp 'build/$(1):src/$(1)/resources:$($(1)_PATH)' org.junit.platform.console.ConsoleLauncher execute \
+	--scan-classpath build/$(1) $(if $(T),--include-classname '.*($(T)).*') --fail-if-no-tests \
+	--config junit.jupiter.execution.timeout.default=$(TEST_TIMEOUT) \
+	--config junit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD \
+	--disable-banner --disable-ansi-colors --details-theme ascii --reports-dir build/reports/$(1)
+
+has_tests = $(shell find src/$(1)/java -name '*Test.java' 2>/dev/null | tr / . | grep -E -m1 '$(T)')
+SUITES = $(strip $(if $(call has_tests,test),unit-test) $(if $(call has_tests,interop),interop-test))
+
+test:
+	@$(MAKE) --no-print-directory --keep-going $(or $(SUITES),$(error No test class matches '$(T)'))
+
+unit-test: build/test.compiled
+	@$(call junit,test)
+
+interop-test: build/interop.compiled programs | $(LIB)/kafka-3.9
+	@$(call junit,interop)
+
+# ---- Lint
+
+JAVAC_INTERNALS := $(foreach package,api code comp file main parser tree util, \
+	--add-exports jdk.compiler/com.sun.tools.javac.$(package)=ALL-UNNAMED)
+FORMATTER := $(JAVA) $(BRIEF) $(JAVAC_INTERNALS) -cp '$(LIB)/formatter/*' com.palantir.javaformat.java.Main --palantir
+
+lint: $(if $(filter file,$(origin FILES)),lint-compiler) lint-style lint-format
+
+# The "path" warning is about other people's jars, whose manifests name jars that Maven does not ship beside them.
+lint-compiler:
+	@rm -f $(JAR)
+	@JAVAC_FLAGS='-Xlint:all -Werror' $(MAKE) --no-print-directory $(JAR)
+	@JAVAC_FLAGS='-Xlint:all,-path -Werror' $(MAKE) --no-print-directory $(JAR) $(SETS:%=build/%.compiled)
+
+lint-style: | $(LIB)/checkstyle
+	@$(JAVA) $(BRIEF) -cp '$(LIB)/checkstyle/*' com.puppycrawl.tools.checkstyle.Main -c .checkstyle.xml $(FILES)
+
+lint-format: | $(LIB)/formatter
+	@$(FORMATTER) --dry-run --set-exit-if-changed $(FILES) || { echo "'make format' fixes the files above"; exit 1; }
+
+format: | $(LIB)/formatter
+	@$(FORMATTER) --replace $(FILES)
+
+# ---- Benchmark
+
+bench: build/bench.compiled
+	@$(JAVA) -Xms1g -Xmx1g -XX:+UseParallelGC $(PLACES) -cp 'build/bench:$(bench_PATH)' spool.bench.Benchmark \
+		$(OPTIONS) $(ROWS)
