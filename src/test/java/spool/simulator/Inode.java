@@ -1,0 +1,13 @@
+package spool.simulator;
+
+import java.util.random.RandomGenerator;
+
+/** A file or a directory, apart from its name. Each has a cached state, which programs see, and a durable one. */
+sealed interface Inode permits FileInode, DirectoryInode {
+    Unflushed<?> unflushed();
+
+    long usedBytes();
+
+    /** Decides what reached the device, which is then the cached state too. */
+    void losePower(long cutUs, Loss loss, RandomGenerator random);
+}
