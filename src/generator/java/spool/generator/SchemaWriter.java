@@ -1,0 +1,85 @@
+package spool.generator;
+
+import spool.generator.Schema.Header;
+import spool.generator.Schema.Struct;
+
+/** Writes the top-level type of a schema, and inside it each of the schema's records. */
+final class SchemaWriter {
+    private final Schema schema;
+    private final Source out = new Source();
+
+    private SchemaWriter(Schema schema) {
+        this.schema = schema;
+    }
+
+    static String write(Schema schema, String packageName) {
+        var writer = new SchemaWriter(schema);
+        writer.file(packageName);
+        return writer.out.toString();
+    }
+
+    private void file(String packageName) {
+        out.add("// Generated from $.schema. Edit that instead.\npackage $;", schema.name(), packageName);
+        out.add("\nimport java.util.*;\nimport spool.protocol.*;\n\n/**");
+        schema.comment().forEach(line -> out.add(" *$", line));
+        out.add(" */");
+        switch (schema.kind()) {
+            case API -> api();
+            case FAMILY -> family();
+            case MESSAGE -> new StructWriter(schema.messages().get(0), out).open(" implements Message");
+        }
+        schema.structs().forEach(struct -> nested(struct, ""));
+        out.add("}");
+    }
+
+    private void api() {
+        String name = schema.name();
+        Header header = schema.messages().get(0).header();
+        int firstFlexible = header.flexible().equals(Versions.NONE)
+                ? Short.MAX_VALUE
+                : header.flexible().lowest();
+        String numbers = header.id() + ", " + header.versions().lowest() + ", "
+                + header.versions().highest() + ", " + firstFlexible;
+        out.add("public final class $ extends Api<$.Request, $.Response> {", name, name, name);
+        out.add("public static final $ API = new $();", name, name);
+        out.add("\nprivate $() {\nsuper(\"$\", $);\n}", name, name, numbers);
+        for (Struct message : schema.messages()) {
+            String type = message.name();
+            out.add("\n@Override\npublic $ read$(WireReader in, int version) {", type, type);
+            out.add("return $.read(in, version);\n}", type);
+            nested(message, " implements Message");
+        }
+    }
+
+    private void family() {
+        String name = schema.name();
+        out.add("public sealed interface $ extends Message {", name);
+        out.add("/** The number that stands for this kind of message. */\nint typeId();");
+        out.add("\nint highestVersion();");
+        out.add("\nstatic $ read(int type, WireReader in, int version) {", name);
+        for (Struct message : schema.messages()) {
+            String known = "type == " + message.header().id() + " && "
+                    + message.header().versions().test();
+            out.add("if ($) return $.read(in, version);", known, message.name());
+        }
+        out.add("throw new MalformedMessageException(\"unknown type \" + type + \" or version \" + version);\n}");
+        for (Struct message : schema.messages()) {
+            Header header = message.header();
+            out.add("");
+            new StructWriter(message, out).open(" implements " + name);
+            constant("typeId", header.id());
+            constant("highestVersion", header.versions().highest());
+            out.add("}");
+        }
+    }
+
+    private void constant(String method, int value) {
+        out.add("\n@Override\npublic int $() {\nreturn $;\n}", method, Integer.toString(value));
+    }
+
+    private void nested(Struct struct, String supertypes) {
+        out.add("");
+        new StructWriter(struct, out).open(supertypes);
+        out.add("}");
+    }
+}

@@ -1,0 +1,96 @@
+package spool.net;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import spool.protocol.Api;
+import spool.protocol.Message;
+import spool.protocol.Payload;
+import spool.protocol.RequestHeader;
+import spool.protocol.WireReader;
+
+/** One request on its way to an answer. Exactly one of the answering methods is called, once, from any thread. */
+public final class Exchange {
+    private static final Runnable CALLER_LEFT = () -> {};
+
+    private final ServerConnection connection;
+    private final Frame frame;
+    private final WireReader body;
+    private final RequestHeader header;
+    private final AtomicReference<Runnable> whenCallerLeaves = new AtomicReference<>();
+
+    // The answering thread writes these before it posts to the reactor, which alone sets and reads isAnswered.
+    private List<Payload> reply;
+    private String reasonToClose;
+    private boolean isAnswered;
+
+    Exchange(ServerConnection connection, Frame frame) {
+        this.connection = connection;
+        this.frame = frame;
+        this.body = new WireReader(frame.bytes());
+        this.header = RequestHeader.read(body);
+    }
+
+    public RequestHeader header() {
+        return header;
+    }
+
+    public Caller caller() {
+        return connection.caller();
+    }
+
+    public Frame frame() {
+        return frame;
+    }
+
+    public <Q extends Message> Q readRequest(Api<Q, ?> api) {
+        return api.unframeRequest(body, header.version());
+    }
+
+    public <R extends Message> void answer(Api<?, R> api, int version, R response) {
+        finish(api.frameResponse(response, version, header.correlationId()));
+    }
+
+    public void answerWithNothing() {
+        finish(List.of());
+    }
+
+    /** Closes the connection after the earlier replies, and logs why. */
+    public void answerByClosing(String reason) {
+        reasonToClose = reason;
+        finish(List.of());
+    }
+
+    /** Lets a request that is waiting stop early. The task runs on any thread, perhaps at once. */
+    public void whenCallerLeaves(Runnable task) {
+        if (!whenCallerLeaves.compareAndSet(null, task)) task.run();
+    }
+
+    private void finish(List<Payload> pieces) {
+        reply = pieces;
+        connection.reactor().execute(() -> {
+            isAnswered = true;
+            connection.onAnswered();
+        });
+    }
+
+    void callerLeft() {
+        Runnable task = whenCallerLeaves.getAndSet(CALLER_LEFT);
+        if (task != null) task.run();
+    }
+
+    int sizeBytes() {
+        return frame.bytes().limit();
+    }
+
+    boolean isAnswered() {
+        return isAnswered;
+    }
+
+    List<Payload> reply() {
+        return reply;
+    }
+
+    String reasonToClose() {
+        return reasonToClose;
+    }
+}

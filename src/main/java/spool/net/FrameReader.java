@@ -1,0 +1,162 @@
+package spool.net;
+
+import java.io.IOException;
+import java.util.function.Consumer;
+import spool.protocol.MalformedMessageException;
+import spool.runtime.Socket;
+
+/**
+ * Cuts a socket's bytes into frames: a four-byte size, then that many bytes.
+ *
+ * <p>A buffer's size follows what the peer has really sent, lately or of this frame, and never what it announces. With
+ * no frame half read, the reader holds no buffer at all.
+ */
+final class FrameReader implements BufferPool.Borrower {
+    enum Outcome {
+        /** The socket has no more for now, or has had its share of this turn. */
+        DRAINED,
+        /** The budget is spent. {@code onBudgetFreed} will run. */
+        REFUSED,
+        ENDED
+    }
+
+    private static final int SIZE_BYTES = Integer.BYTES;
+    private static final int MAX_BYTES_PER_TURN = 1024 * 1024;
+    private static final int MAX_APPETITE_FOR_SMALL_FRAMES = 128 * 1024;
+    private static final int MAX_APPETITE = 2 * 1024 * 1024;
+
+    /** A read stops at the end of a frame this large, since moving part of the next one would cost more than a read. */
+    private static final int LARGE_FRAME_BYTES = 64 * 1024;
+
+    private final Socket socket;
+    private final int maxFrameBytes;
+    private final Consumer<Frame> onFrame;
+    private final Runnable onBudgetFreed;
+    private final BufferPool pool;
+
+    private BufferPool.Buffer buffer; // Null unless a frame is half read.
+    private int start; // Of the first frame that is not complete.
+    private int end; // Of the bytes read.
+    private int appetiteBytes = BufferPool.SMALLEST_BYTES;
+    private long framesRead;
+    private boolean mayBeOverdrawn;
+    private boolean closed;
+
+    FrameReader(Socket socket, BufferPool pool, int maxFrameBytes, Consumer<Frame> onFrame, Runnable onBudgetFreed) {
+        this.socket = socket;
+        this.pool = pool;
+        this.maxFrameBytes = maxFrameBytes;
+        this.onFrame = onFrame;
+        this.onBudgetFreed = onBudgetFreed;
+    }
+
+    /** @param isIdle whether no earlier frame is still in use, which earns a small buffer outside the budget */
+    Outcome read(boolean isIdle) throws IOException {
+        boolean hasAllowance = isIdle;
+        for (int total = 0; total < MAX_BYTES_PER_TURN && !closed; hasAllowance = false) {
+            if (!makeRoom(hasAllowance)) return Outcome.REFUSED;
+            int room = roomForNextRead();
+            int count = socket.read(buffer.bytes().limit(end + room).position(end));
+            if (count < 0) return Outcome.ENDED;
+            end += count;
+            total += count;
+            adjustAppetite();
+            cutFrames();
+            if (count < room) break;
+        }
+        return Outcome.DRAINED;
+    }
+
+    boolean isMidFrame() {
+        return buffer != null;
+    }
+
+    long framesRead() {
+        return framesRead;
+    }
+
+    boolean isOverdrawn() {
+        return pool.isOverdrawnBy(this);
+    }
+
+    @Override
+    public void onBudgetFreed() {
+        onBudgetFreed.run();
+    }
+
+    void close() {
+        closed = true;
+        dropBuffer();
+        pool.settle(this);
+    }
+
+    private boolean makeRoom(boolean hasAllowance) {
+        int have = end - start;
+        // The next frame's size comes along with a large one, so that its buffer can be chosen before it is read.
+        long toFinish = have < SIZE_BYTES ? SIZE_BYTES : (long) announcedBytes() + SIZE_BYTES;
+        if (buffer != null) {
+            int capacity = buffer.bytes().capacity();
+            if (start + toFinish <= capacity || (start == 0 && end < capacity)) return true;
+        }
+        int wanted = (int) Math.max(appetiteBytes, Math.min(toFinish + SIZE_BYTES, 2L * have));
+        boolean free = hasAllowance && buffer == null;
+        BufferPool.Buffer larger = free && wanted <= BufferPool.SMALLEST_BYTES ? null : pool.borrow(wanted, this);
+        mayBeOverdrawn |= larger != null;
+        if (larger == null && free) larger = pool.borrowAllowance();
+        if (larger == null) return false;
+        if (buffer != null) larger.bytes().put(0, buffer.bytes(), start, have);
+        dropBuffer();
+        buffer = larger;
+        end = have;
+        return true;
+    }
+
+    private int roomForNextRead() {
+        int room = Math.min(buffer.bytes().capacity() - end, MAX_BYTES_PER_TURN);
+        if (end - start < SIZE_BYTES || announcedBytes() < LARGE_FRAME_BYTES) return room;
+        return (int) Math.min(room, (long) announcedBytes() + 2 * SIZE_BYTES - (end - start));
+    }
+
+    private void adjustAppetite() {
+        int capacity = buffer.bytes().capacity();
+        if (end == capacity && appetiteBytes < MAX_APPETITE_FOR_SMALL_FRAMES) appetiteBytes *= 2;
+    }
+
+    private void cutFrames() {
+        long framesBefore = framesRead;
+        while (end - start >= SIZE_BYTES) {
+            int size = announcedBytes();
+            if (size < 0 || size > maxFrameBytes) {
+                throw new MalformedMessageException("a frame announces " + Integer.toUnsignedString(size)
+                        + " bytes, over the limit of " + maxFrameBytes);
+            }
+            if (end - start - SIZE_BYTES < size) break;
+            var frame = new Frame(buffer.bytes().slice(start + SIZE_BYTES, size), buffer);
+            start += SIZE_BYTES + size;
+            appetiteBytes = Math.max(appetiteBytes, Math.min(size, MAX_APPETITE - 2 * SIZE_BYTES) + 2 * SIZE_BYTES);
+            framesRead++;
+            onFrame.accept(frame);
+            if (closed) return;
+        }
+        if (start == end) {
+            if (end > 0 && end < appetiteBytes / 8)
+                appetiteBytes = Math.max(appetiteBytes / 2, BufferPool.SMALLEST_BYTES);
+            dropBuffer();
+        }
+        if (mayBeOverdrawn && (framesRead > framesBefore || buffer == null)) {
+            mayBeOverdrawn = false;
+            pool.settle(this);
+        }
+    }
+
+    private int announcedBytes() {
+        return buffer.bytes().getInt(start);
+    }
+
+    private void dropBuffer() {
+        if (buffer != null) buffer.release();
+        buffer = null;
+        start = 0;
+        end = 0;
+    }
+}

@@ -1,0 +1,57 @@
+package spool.net;
+
+import java.lang.System.Logger;
+import java.util.List;
+import spool.runtime.Reactor;
+import spool.runtime.ServerSocket;
+import spool.runtime.Socket;
+
+/** Accepts a port's connections, and deals them out to its reactors. */
+public final class Listener {
+    public record Limits(int maxFrameBytes, long maxIdleMs) {}
+
+    private final String name;
+    private final List<Reactor> reactors;
+    private final BufferPool pool;
+    private final Limits limits;
+    private final Dispatcher dispatcher;
+    private final Logger logger;
+    private int accepted;
+
+    public Listener(
+            String name, List<Reactor> reactors, BufferPool pool, Limits limits, Dispatcher dispatcher, Logger logger) {
+        this.name = name;
+        this.reactors = reactors;
+        this.pool = pool;
+        this.limits = limits;
+        this.dispatcher = dispatcher;
+        this.logger = logger;
+    }
+
+    public void start(ServerSocket port) {
+        Reactor acceptor = reactors.get(0);
+        acceptor.execute(() -> acceptor.accept(port, this::onAccepted));
+    }
+
+    private void onAccepted(Socket socket) {
+        var caller = new Caller(accepted++ & Integer.MAX_VALUE, name, socket.localAddress(), socket.remoteAddress());
+        Reactor owner = reactors.get(caller.number() % reactors.size());
+        owner.execute(() -> new ServerConnection(this, owner, socket, caller).start());
+    }
+
+    BufferPool pool() {
+        return pool;
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    Logger logger() {
+        return logger;
+    }
+}

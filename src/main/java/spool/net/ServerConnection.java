@@ -1,0 +1,215 @@
+package spool.net;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import spool.protocol.MalformedMessageException;
+import spool.runtime.OncePerTurn;
+import spool.runtime.Reactor;
+import spool.runtime.Socket;
+import spool.runtime.Timer;
+
+/**
+ * One accepted connection. Requests move from {@code waiting} to {@code inProgress} to the outbox, and never overtake.
+ *
+ * <p>Pipelined requests (produces) start as soon as they are read. Any other starts when all before it are answered,
+ * and holds back those behind it, so it sees their effects and they see its.
+ */
+final class ServerConnection implements Socket.Events {
+    private static final int MAX_IN_PROGRESS = 1024;
+
+    /** Past this, reading stops until the waiting requests have started. */
+    private static final int MAX_WAITING_BYTES = 64 * 1024;
+
+    /** Past this, no request starts until the caller has read some of its replies. */
+    private static final int MAX_UNSENT_BYTES = 256 * 1024;
+
+    /** How long a half-read frame may hold its buffer with no byte arriving, or overdraw the budget at all. */
+    private static final int FRAME_DEADLINE_MS = 15_000;
+
+    private final Listener listener;
+    private final Reactor reactor;
+    private final Socket socket;
+    private final Caller caller;
+    private final FrameReader reader;
+    private final Outbox outbox;
+    private final OncePerTurn sendReplies;
+    private final Deque<Exchange> waiting = new ArrayDeque<>();
+    private final Deque<Exchange> inProgress = new ArrayDeque<>();
+
+    private long waitingBytes;
+    private long lastActiveMs;
+    private boolean isOverBudget;
+    private boolean inputEnded;
+    private boolean closed;
+    private Timer idleTimer = Timer.NONE;
+    private Timer frameTimer = Timer.NONE;
+
+    ServerConnection(Listener listener, Reactor reactor, Socket socket, Caller caller) {
+        this.listener = listener;
+        this.reactor = reactor;
+        this.socket = socket;
+        this.caller = caller;
+        this.outbox = new Outbox(socket, reactor);
+        this.sendReplies = new OncePerTurn(reactor, this::sendReplies);
+        this.reader = new FrameReader(
+                socket,
+                listener.pool(),
+                listener.limits().maxFrameBytes(),
+                this::onFrame,
+                () -> reactor.execute(this::onBudgetFreed));
+    }
+
+    void start() {
+        reactor.watch(socket, this);
+        lastActiveMs = reactor.nowMs();
+        closeIfIdle();
+    }
+
+    @Override
+    public void onReadable() {
+        lastActiveMs = reactor.nowMs();
+        try {
+            FrameReader.Outcome outcome = reader.read(waiting.isEmpty() && inProgress.isEmpty());
+            isOverBudget = outcome == FrameReader.Outcome.REFUSED;
+            if (outcome == FrameReader.Outcome.ENDED) onInputEnded();
+        } catch (MalformedMessageException e) {
+            closeBecause(e.getMessage());
+        } catch (IOException e) {
+            close(); // Callers come and go; that is not news.
+        }
+        if (reader.isMidFrame() && frameTimer == Timer.NONE) watchFrame();
+        carryOn();
+    }
+
+    private void onFrame(Frame frame) {
+        try {
+            var exchange = new Exchange(this, frame);
+            waiting.add(exchange);
+            waitingBytes += exchange.sizeBytes();
+        } catch (MalformedMessageException e) {
+            frame.release();
+            throw e;
+        }
+        startRequests();
+    }
+
+    /** What was sent is still served: an {@code acks=0} producer closes straight after its last write. */
+    private void onInputEnded() {
+        inputEnded = true;
+        reader.close();
+        inProgress.forEach(Exchange::callerLeft);
+    }
+
+    private void startRequests() {
+        while (!waiting.isEmpty() && mayStart(waiting.element())) {
+            Exchange next = waiting.remove();
+            waitingBytes -= next.sizeBytes();
+            inProgress.add(next);
+            if (inputEnded) next.callerLeft();
+            listener.dispatcher().dispatch(next);
+        }
+    }
+
+    private boolean mayStart(Exchange next) {
+        if (outbox.unsentBytes() > MAX_UNSENT_BYTES) return false;
+        return inProgress.isEmpty()
+                || (inProgress.size() < MAX_IN_PROGRESS && isPipelined(next) && isPipelined(inProgress.getLast()));
+    }
+
+    private boolean isPipelined(Exchange exchange) {
+        return listener.dispatcher().isPipelined(exchange.header().apiKey());
+    }
+
+    void onAnswered() {
+        sendReplies.request();
+    }
+
+    @Override
+    public void onWritable() {
+        sendReplies.request();
+    }
+
+    private void sendReplies() {
+        if (closed) return;
+        lastActiveMs = reactor.nowMs();
+        String reasonToClose = null;
+        while (reasonToClose == null
+                && !inProgress.isEmpty()
+                && inProgress.element().isAnswered()) {
+            Exchange answered = inProgress.remove();
+            outbox.add(answered.reply());
+            reasonToClose = answered.reasonToClose();
+        }
+        try {
+            outbox.send();
+        } catch (IOException e) {
+            close();
+        }
+        if (reasonToClose != null) closeBecause(reasonToClose);
+        carryOn();
+    }
+
+    private void onBudgetFreed() {
+        isOverBudget = false;
+        carryOn();
+    }
+
+    private void carryOn() {
+        if (closed) return;
+        startRequests();
+        socket.wantReads(isReading());
+        if (inputEnded && inProgress.isEmpty() && outbox.unsentBytes() == 0) close();
+    }
+
+    private boolean isReading() {
+        return !inputEnded && !isOverBudget && waitingBytes <= MAX_WAITING_BYTES;
+    }
+
+    private void watchFrame() {
+        boolean wasOverdrawn = reader.isOverdrawn();
+        long framesBefore = reader.framesRead();
+        frameTimer = reactor.schedule(FRAME_DEADLINE_MS, () -> {
+            frameTimer = Timer.NONE;
+            if (!reader.isMidFrame()) return;
+            boolean stalled = isReading() && reactor.nowMs() - lastActiveMs >= FRAME_DEADLINE_MS;
+            boolean hogging = wasOverdrawn && reader.isOverdrawn() && reader.framesRead() == framesBefore;
+            if (stalled || hogging) closeBecause("a frame was not finished in " + FRAME_DEADLINE_MS + " ms");
+            else watchFrame();
+        });
+    }
+
+    private void closeIfIdle() {
+        long maxIdleMs = listener.limits().maxIdleMs();
+        long idleMs = inProgress.isEmpty() ? reactor.nowMs() - lastActiveMs : 0;
+        if (idleMs >= maxIdleMs) close();
+        else idleTimer = reactor.schedule(maxIdleMs - idleMs, this::closeIfIdle);
+    }
+
+    private void closeBecause(String reason) {
+        if (!closed)
+            listener.logger().log(Level.WARNING, "Closed the connection from " + caller.address() + ": " + reason);
+        close();
+    }
+
+    private void close() {
+        if (closed) return;
+        closed = true;
+        socket.close();
+        reader.close();
+        idleTimer.cancel();
+        frameTimer.cancel();
+        waiting.forEach(exchange -> exchange.frame().release());
+        waiting.clear();
+        inProgress.forEach(Exchange::callerLeft);
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    Reactor reactor() {
+        return reactor;
+    }
+}
