@@ -18,7 +18,7 @@ final class RealFile implements DiskFile {
     private final Path path;
     private final OpenFiles openFiles;
     private volatile Lease lease; // Null while no channel is open. Replaced only under this object's lock.
-    private boolean closed;
+    private volatile boolean closed;
 
     RealFile(Path path, OpenFiles openFiles) {
         this.path = path;
@@ -47,6 +47,7 @@ final class RealFile implements DiskFile {
     @Override
     public long size() {
         try {
+            if (closed) throw new ClosedChannelException();
             return Files.size(path);
         } catch (IOException e) {
             throw failure(e);
@@ -107,7 +108,7 @@ final class RealFile implements DiskFile {
         if (!Mappings.shouldMap(sizeBytes)) {
             var copy = ByteBuffer.allocate(sizeBytes);
             read(copy, 0);
-            return copy.flip();
+            return copy.flip().asReadOnlyBuffer();
         }
         try (Lease held = borrow()) {
             return Mappings.map(held.channel, sizeBytes);
