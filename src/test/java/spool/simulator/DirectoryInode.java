@@ -36,6 +36,12 @@ final class DirectoryInode implements Inode {
         return cached.values().stream().mapToLong(Inode::usedBytes).sum();
     }
 
+    @Override
+    public void finishFlushesBy(long atUs) {
+        unflushed.finishFlushesBy(atUs);
+        for (Inode child : cached.values()) child.finishFlushesBy(atUs);
+    }
+
     /** Null if there is no such name. */
     Inode get(String name) {
         return cached.get(name);

@@ -8,6 +8,11 @@ sealed interface Inode permits FileInode, DirectoryInode {
 
     long usedBytes();
 
+    /** Here, and in everything below. */
+    default void finishFlushesBy(long atUs) {
+        unflushed().finishFlushesBy(atUs);
+    }
+
     /** Decides what reached the device, which is then the cached state too. */
     void losePower(long cutUs, Loss loss, RandomGenerator random);
 }

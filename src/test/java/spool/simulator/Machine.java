@@ -12,6 +12,7 @@ public final class Machine {
     private final String name;
     private final SimulatedDisk disk;
     private final Clock clock;
+    private final Ports ports;
     private SimulatedWorld process; // Null while none is running.
     private Consumer<RuntimeException> failureHandler; // Null while any failure is the test's.
     private boolean powered = true;
@@ -21,6 +22,7 @@ public final class Machine {
         this.name = name;
         this.disk = new SimulatedDisk(simulation, this);
         this.clock = new Clock(simulation);
+        this.ports = new Ports(simulation, this);
     }
 
     /** Starts a process, turning the power on if need be. */
@@ -28,6 +30,7 @@ public final class Machine {
         check(process == null, "a machine runs one process at a time", name);
         tell("boots");
         powered = true;
+        simulation.network().onPowerRestored();
         process = new SimulatedWorld(simulation, this);
         return process;
     }
@@ -49,6 +52,7 @@ public final class Machine {
 
     private void endProcess() {
         process.end();
+        ports.onProcessEnded();
         process = null;
     }
 
@@ -114,6 +118,10 @@ public final class Machine {
 
     public boolean isPowered() {
         return powered;
+    }
+
+    Ports ports() {
+        return ports;
     }
 
     Clock clock() {

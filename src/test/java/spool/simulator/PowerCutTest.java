@@ -97,6 +97,21 @@ class PowerCutTest {
     }
 
     @Test
+    void aNameNeverOutrunsTheFlushThatCameBeforeItEvenAcrossAKill() {
+        Simulation simulation = Simulation.withSeed(1);
+        Machine machine = simulation.machine("a");
+        machine.disk().setLoss(Loss.LOSE_ALL);
+        machine.disk().stall(1000);
+        SimulatedWorld world = machine.boot();
+        world.startPool("disk", 1).execute(() -> world.disk().replace(FILE, filled(3, 'b')));
+        simulation.runFor(10);
+        machine.kill();
+        machine.boot().disk().flushDirectory(ROOT);
+        machine.powerCut();
+        assertThat(contents(machine)).isEqualTo("bbb");
+    }
+
+    @Test
     void whatIsPostedAfterAFlushArrivesOnlyOnceThatFlushIsSafe() {
         assertThat(racePowerCuts(false)).containsExactly("acknowledged bbb", "unacknowledged aa", "unacknowledged bbb");
     }

@@ -173,6 +173,9 @@ public final class SimulatedDisk {
     }
 
     private void flushAtOnce(Inode inode) {
-        inode.unflushed().finishFlushesBy(inode.unflushed().flush(simulation.nowUs(), 0));
+        long endUs = inode.unflushed().flush(simulation.nowUs(), 0);
+        inode.unflushed().finishFlushesBy(endUs);
+        // It may cover a change that some thread made after flushing another file. That flush must not end later.
+        if (endUs > simulation.nowUs()) root.finishFlushesBy(endUs);
     }
 }

@@ -34,9 +34,8 @@ class SimulatedLoop implements Loop {
 
     @Override
     public final void execute(Runnable task) {
-        SimulatedThread sender = simulation.running();
-        if (sender != null && sender != thread && sender.isBlocked()) sender.whenFree(() -> turns.execute(task));
-        else turns.execute(task);
+        if (simulation.running() == thread) turns.execute(task);
+        else simulation.afterFlushes(() -> turns.execute(task));
     }
 
     @Override

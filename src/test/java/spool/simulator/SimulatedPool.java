@@ -18,9 +18,7 @@ final class SimulatedPool implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        SimulatedThread sender = simulation.running();
-        if (sender != null && sender.isBlocked()) sender.whenFree(() -> add(task));
-        else add(task);
+        simulation.afterFlushes(() -> add(task));
     }
 
     private void add(Runnable task) {

@@ -54,7 +54,7 @@ public final class SimulatedWorld implements World {
 
     @Override
     public Reactor startReactor(String name) {
-        throw new UnsupportedOperationException("the simulator has no network");
+        return new SimulatedReactor(this);
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class SimulatedWorld implements World {
 
     @Override
     public ServerSocket bind(Address address, ServerSocket.Options options) throws IOException {
-        throw new UnsupportedOperationException("the simulator has no network");
+        return machine.ports().bind(this, address);
     }
 
     @Override

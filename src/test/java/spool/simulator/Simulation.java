@@ -31,6 +31,7 @@ public final class Simulation {
     private final long seed;
     private final SplittableRandom random;
     private final Story story = new Story(this);
+    private final Network network = new Network(this);
     private final Map<String, Machine> machines = new LinkedHashMap<>();
     private final PriorityQueue<Event> events = new PriorityQueue<>();
     private final List<Invariant> invariants = new ArrayList<>();
@@ -54,6 +55,10 @@ public final class Simulation {
 
     public List<Machine> machines() {
         return List.copyOf(machines.values());
+    }
+
+    public Network network() {
+        return network;
     }
 
     public long seed() {
@@ -151,6 +156,12 @@ public final class Simulation {
     /** The time as the calling code knows it: later than now, if it has flushed during this step. */
     long callerUs() {
         return running == null ? nowUs : running.freeAtUs();
+    }
+
+    /** Acts at once, unless the calling code has flushed during this step. */
+    void afterFlushes(Runnable action) {
+        if (running != null && running.isBlocked()) running.whenFree(action);
+        else action.run();
     }
 
     /** Mostly short, and now and then long enough to upset the usual order of things. */
