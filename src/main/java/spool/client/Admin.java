@@ -1,0 +1,217 @@
+package spool.client;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import spool.protocol.Api;
+import spool.protocol.ApiError;
+import spool.protocol.CreatePartitions;
+import spool.protocol.CreateTopics;
+import spool.protocol.DeleteTopics;
+import spool.protocol.DescribeCluster;
+import spool.protocol.DescribeConfigs;
+import spool.protocol.DescribeTopicPartitions;
+import spool.protocol.ErrorCode;
+import spool.protocol.ListOffsets;
+import spool.protocol.Message;
+import spool.protocol.Metadata;
+import spool.protocol.TopicPartition;
+import spool.protocol.Uuids;
+import spool.runtime.Reactor;
+
+/** Manages topics, and describes them and the cluster. Other requests go through {@link #calls}. */
+public final class Admin {
+    /** As a number of partitions or replicas: whatever the broker's settings say. */
+    public static final int BROKER_DEFAULT = -1;
+
+    /** The kinds of thing that have settings, with their numbers on the wire. */
+    public enum Resource {
+        TOPIC(2),
+        BROKER(4);
+
+        private final int id;
+
+        Resource(int id) {
+            this.id = id;
+        }
+    }
+
+    private final ClientConfig config;
+    private final AdminCalls calls;
+
+    public Admin(Reactor reactor, ClientConfig config) {
+        this.config = config;
+        this.calls = new AdminCalls(reactor, config);
+    }
+
+    public AdminCalls calls() {
+        return calls;
+    }
+
+    public CompletableFuture<CreateTopics.TopicResult> createTopic(
+            String name, int partitions, int replicationFactor, Map<String, String> settings) {
+        return createTopic(new CreateTopics.NewTopic(name, partitions, replicationFactor, List.of(), toWire(settings)));
+    }
+
+    /** @param replicas the brokers of each partition in turn */
+    public CompletableFuture<CreateTopics.TopicResult> createTopic(
+            String name, List<List<Integer>> replicas, Map<String, String> settings) {
+        var assignments = new ArrayList<CreateTopics.Assignment>();
+        for (List<Integer> brokers : replicas)
+            assignments.add(new CreateTopics.Assignment(assignments.size(), brokers));
+        return createTopic(
+                new CreateTopics.NewTopic(name, BROKER_DEFAULT, BROKER_DEFAULT, assignments, toWire(settings)));
+    }
+
+    private static List<CreateTopics.Config> toWire(Map<String, String> settings) {
+        var configs = new ArrayList<CreateTopics.Config>();
+        new TreeMap<>(settings).forEach((name, value) -> configs.add(new CreateTopics.Config(name, value)));
+        return configs;
+    }
+
+    private CompletableFuture<CreateTopics.TopicResult> createTopic(CreateTopics.NewTopic topic) {
+        var request = new CreateTopics.Request(List.of(topic), config.requestTimeoutMs, false);
+        return change(CreateTopics.API, request, "Can't create topic " + topic.name(), response -> {
+                    CreateTopics.TopicResult result = response.topics().get(0);
+                    return new ApiError(result.errorCode(), result.errorMessage());
+                })
+                .thenApply(response -> response.topics().get(0));
+    }
+
+    public CompletableFuture<DeleteTopics.Response> deleteTopic(String name) {
+        var request = new DeleteTopics.Request(
+                List.of(new DeleteTopics.Target(name, Uuids.ZERO)), List.of(name), config.requestTimeoutMs);
+        return change(DeleteTopics.API, request, "Can't delete topic " + name, response -> {
+            DeleteTopics.TopicResult result = response.responses().get(0);
+            return new ApiError(result.errorCode(), result.errorMessage());
+        });
+    }
+
+    /** @param replicas the brokers of each new partition, or none to leave that to the controller */
+    public CompletableFuture<CreatePartitions.Response> growTopic(
+            String name, int partitions, List<List<Integer>> replicas) {
+        List<CreatePartitions.Assignment> assignments = replicas.isEmpty()
+                ? null
+                : replicas.stream().map(CreatePartitions.Assignment::new).toList();
+        var request = new CreatePartitions.Request(
+                List.of(new CreatePartitions.Growth(name, partitions, assignments)), config.requestTimeoutMs, false);
+        return change(CreatePartitions.API, request, "Can't add partitions to topic " + name, response -> {
+            CreatePartitions.TopicResult result = response.results().get(0);
+            return new ApiError(result.errorCode(), result.errorMessage());
+        });
+    }
+
+    /** Any broker passes a change on to the controller. That a topic is unknown there is final. */
+    private <Q extends Message, R extends Message> CompletableFuture<R> change(
+            Api<Q, R> api, Q request, String what, Function<R, ApiError> errorOf) {
+        Function<R, ErrorCode> reasonToRetry = errorOf.andThen(
+                error -> error.code() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION ? ErrorCode.NONE : error.code());
+        return calls.toAny(api, request, reasonToRetry).thenApply(response -> {
+            ApiError error = errorOf.apply(response);
+            Errors.require(what, error.code(), error.message());
+            return response;
+        });
+    }
+
+    /** Every topic, the internal ones too, in no particular order. */
+    public CompletableFuture<List<Metadata.TopicResult>> listTopics() {
+        return calls.toAny(Metadata.API, new Metadata.Request(null, false, false, false))
+                .thenApply(Metadata.Response::topics);
+    }
+
+    /** One topic as a client sees it, with its error code if it is not there. */
+    public CompletableFuture<Metadata.TopicResult> lookUpTopic(String name, boolean mayCreate) {
+        var request = new Metadata.Request(List.of(new Metadata.TopicQuery(Uuids.ZERO, name)), mayCreate, false, false);
+        return calls.toAny(Metadata.API, request)
+                .thenApply(response -> response.topics().get(0));
+    }
+
+    /** The topics in order of name, each with all of its partitions, asked for {@code pageSize} at a time. */
+    public CompletableFuture<List<DescribeTopicPartitions.TopicResult>> describeTopics(
+            List<String> names, int pageSize) {
+        if (names.isEmpty()) return CompletableFuture.completedFuture(List.of());
+        return describeFrom(null, names, pageSize, new TreeMap<>());
+    }
+
+    private CompletableFuture<List<DescribeTopicPartitions.TopicResult>> describeFrom(
+            DescribeTopicPartitions.Cursor cursor,
+            List<String> names,
+            int pageSize,
+            Map<String, DescribeTopicPartitions.TopicResult> found) {
+        var queries = names.stream()
+                .filter(name -> cursor == null || name.compareTo(cursor.topicName()) >= 0)
+                .map(DescribeTopicPartitions.TopicQuery::new)
+                .toList();
+        var request = new DescribeTopicPartitions.Request(queries, pageSize, cursor);
+        return calls.toAny(DescribeTopicPartitions.API, request).thenCompose(page -> {
+            for (DescribeTopicPartitions.TopicResult topic : page.topics()) {
+                Errors.require("Can't describe topic " + topic.name(), topic.errorCode(), null);
+                found.computeIfAbsent(topic.name(), name -> topic.withPartitions(new ArrayList<>()))
+                        .partitions()
+                        .addAll(topic.partitions());
+            }
+            return page.nextCursor() == null
+                    ? CompletableFuture.completedFuture(List.copyOf(found.values()))
+                    : describeFrom(page.nextCursor(), names, pageSize, found);
+        });
+    }
+
+    /** The settings of some topics, by topic. */
+    public CompletableFuture<Map<String, List<DescribeConfigs.ConfigResult>>> describeTopicConfigs(List<String> names) {
+        return calls.toAny(DescribeConfigs.API, configsOf(Resource.TOPIC, names))
+                .thenApply(Admin::byResource);
+    }
+
+    public CompletableFuture<List<DescribeConfigs.ConfigResult>> describeBrokerConfigs(int brokerId) {
+        String name = Integer.toString(brokerId);
+        return calls.toBroker(brokerId, DescribeConfigs.API, configsOf(Resource.BROKER, List.of(name)))
+                .thenApply(response -> byResource(response).get(name));
+    }
+
+    private static DescribeConfigs.Request configsOf(Resource kind, List<String> names) {
+        return DescribeConfigs.Request.DEFAULT.withResources(names.stream()
+                .map(name -> new DescribeConfigs.Resource(kind.id, name, null))
+                .toList());
+    }
+
+    private static Map<String, List<DescribeConfigs.ConfigResult>> byResource(DescribeConfigs.Response response) {
+        var configs = new TreeMap<String, List<DescribeConfigs.ConfigResult>>();
+        for (DescribeConfigs.ResourceResult result : response.results()) {
+            Errors.require(
+                    "Can't read the settings of " + result.resourceName(), result.errorCode(), result.errorMessage());
+            configs.put(result.resourceName(), result.configs());
+        }
+        return configs;
+    }
+
+    public CompletableFuture<DescribeCluster.Response> describeCluster() {
+        return calls.toAny(DescribeCluster.API, DescribeCluster.Request.DEFAULT, DescribeCluster.Response::errorCode)
+                .thenApply(response -> {
+                    Errors.require("Can't describe the cluster", response.errorCode(), response.errorMessage());
+                    return response;
+                });
+    }
+
+    /** @param timestamp a time, or an end of the log as {@link OffsetReset#timestamp} gives it */
+    public CompletableFuture<ListOffsets.PartitionResult> listOffset(TopicPartition partition, long timestamp) {
+        var query = ListOffsets.PartitionQuery.DEFAULT
+                .withPartitionIndex(partition.partition())
+                .withTimestamp(timestamp);
+        var topics = List.of(new ListOffsets.TopicQuery(partition.topic(), List.of(query)));
+        var request = new ListOffsets.Request(Fetcher.CONSUMER_REPLICA_ID, 0, topics, config.requestTimeoutMs);
+        Function<ListOffsets.Response, ListOffsets.PartitionResult> only =
+                response -> response.topics().get(0).partitions().get(0);
+        return calls.toLeader(partition, ListOffsets.API, request, only.andThen(ListOffsets.PartitionResult::errorCode))
+                .thenApply(only.andThen(result -> {
+                    Errors.require("Can't find an offset in " + partition, result.errorCode(), null);
+                    return result;
+                }));
+    }
+
+    public void close() {
+        calls.close();
+    }
+}
