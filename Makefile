@@ -128,6 +128,10 @@ format: | $(LIB)/formatter
 
 # ---- Benchmark
 
+# Where the brokers keep their data. Not /tmp, which is often memory, where a flush costs nothing.
+BENCH_DIR := build/bench-data
+
 bench: build/bench.compiled
-	@$(JAVA) -Xms1g -Xmx1g -XX:+UseParallelGC $(PLACES) -cp 'build/bench:$(bench_PATH)' spool.bench.Benchmark \
-		$(OPTIONS) $(ROWS)
+	@mkdir -p "$(BENCH_DIR)"
+	@$(JAVA) -Xms1g -Xmx1g -XX:+UseParallelGC $(PLACES) -Djava.io.tmpdir="$$(cd "$(BENCH_DIR)" && pwd)" \
+		-cp 'build/bench:$(bench_PATH)' spool.bench.Benchmark $(OPTIONS) $(ROWS)

@@ -1,0 +1,146 @@
+package spool.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import spool.harness.Await;
+import spool.harness.Broker;
+import spool.harness.Cluster;
+import spool.harness.Command;
+import spool.harness.Io;
+
+/** A running cluster under measurement, and the topics that runs make and remove on it. */
+final class Subject implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** A run ends early once it has written this much, which bounds the disk that the benchmark needs. */
+    static final long MAX_RUN_BYTES = 8_000_000_000L;
+
+    private final Cluster cluster;
+    private final Map<String, String> topicSettings;
+    private final Admin admin;
+    private int topicsMade;
+
+    Subject(Cluster cluster, Map<String, String> topicSettings) {
+        this.cluster = cluster;
+        this.topicSettings = new HashMap<>(topicSettings);
+        if (replicas() > 1) this.topicSettings.put("min.insync.replicas", "2");
+        // Waiting for a new topic is part of a timed row, which the default pause of 100 ms would blur.
+        admin = Admin.create(clientSettings(Map.of("retry.backoff.ms", "5", "retry.backoff.max.ms", "20")));
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    private int replicas() {
+        return cluster.brokers().size();
+    }
+
+    Properties clientSettings(Map<String, String> extra) {
+        var settings = new Properties();
+        settings.setProperty("bootstrap.servers", cluster.bootstrap());
+        settings.putAll(extra);
+        return settings;
+    }
+
+    /** Gives a run a topic of its own, checks that all that it was promised is there, and frees the space. */
+    <T> T withTopic(int partitions, Function<Topic, T> run) {
+        Topic topic = createTopic(partitions);
+        T result = run.apply(topic);
+        retire(topic);
+        return result;
+    }
+
+    /** Returns once every partition's leader answers for it. */
+    Topic createTopic(int partitions) {
+        String name = "bench" + topicsMade++;
+        get(admin.createTopics(List.of(new NewTopic(name, partitions, (short) replicas()).configs(topicSettings)))
+                .all());
+        var topic = new Topic(retry(name + " is described", () -> describe(name, partitions)));
+        awaitLeaders(topic);
+        return topic;
+    }
+
+    private Optional<TopicDescription> describe(String name, int partitions) {
+        TopicDescription description =
+                get(admin.describeTopics(List.of(name)).allTopicNames()).get(name);
+        long led = description.partitions().stream()
+                .filter(partition -> partition.leader() != null)
+                .count();
+        return led == partitions ? Optional.of(description) : Optional.empty();
+    }
+
+    void awaitLeaders(Topic topic) {
+        var ends = new HashMap<TopicPartition, OffsetSpec>();
+        topic.partitions().forEach(partition -> ends.put(partition, OffsetSpec.latest()));
+        retry(
+                topic.name() + "'s leaders answer",
+                () -> Optional.of(get(admin.listOffsets(ends).all())));
+    }
+
+    /** Repeats an attempt that comes back empty, or that fails with an error that Kafka calls retriable. */
+    static <T> T retry(String what, Supplier<Optional<T>> attempt) {
+        var result = new AtomicReference<T>();
+        Await.until(what, PATIENCE, () -> {
+            try {
+                attempt.get().ifPresent(result::set);
+            } catch (IllegalStateException e) {
+                if (!(e.getCause() instanceof RetriableException)) throw e;
+            }
+            return result.get() != null;
+        });
+        return result.get();
+    }
+
+    /** Checks the topic, deletes it, and waits for the disk to settle, so that the next run pays for none of it. */
+    void retire(Topic topic) {
+        ReadBack.check(topic);
+        get(admin.deleteTopics(List.of(topic.name())).all());
+        for (Broker broker : cluster.brokers()) {
+            Path data = broker.dataDirectory();
+            Await.until(topic.name() + "'s files are gone", PATIENCE, () -> !holdsFilesOf(topic, data));
+            Command.of("sync", "--file-system", data.toString()).run().orThrow();
+        }
+    }
+
+    private static boolean holdsFilesOf(Topic topic, Path data) {
+        try (Stream<Path> entries = Io.unchecked(() -> Files.list(data))) {
+            return entries.anyMatch(entry -> entry.getFileName().toString().startsWith(topic.name() + "-"));
+        }
+    }
+
+    static <T> T get(Future<T> future) {
+        try {
+            return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
+        } catch (InterruptedException | TimeoutException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,13 @@
+package spool.bench;
+
+import java.time.Duration;
+import java.util.List;
+
+/** A row that has been set up on one column's brokers, and can be run again and again. */
+interface Trial extends AutoCloseable {
+    /** One value for each of the row's figures. A row that times a fixed job ignores the length. */
+    List<Double> run(Duration length);
+
+    @Override
+    default void close() {}
+}

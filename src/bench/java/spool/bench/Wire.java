@@ -1,0 +1,105 @@
+package spool.bench;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.message.ResponseHeaderData;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.protocol.ByteBufferAccessor;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.protocol.Readable;
+import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.requests.RequestUtils;
+import org.apache.kafka.common.utils.internals.ByteUtils;
+import spool.harness.Io;
+
+/** A non-blocking connection to a broker, and the framing on it. */
+final class Wire implements AutoCloseable {
+    static final int CORRELATION_ID_AT = 8;
+
+    private final SocketChannel channel;
+    private final ByteBuffer received;
+
+    Wire(Node broker, int maxReplyBytes) {
+        received = ByteBuffer.allocateDirect(maxReplyBytes);
+        channel = Io.unchecked(() -> SocketChannel.open(new InetSocketAddress(broker.host(), broker.port())));
+        Io.unchecked(
+                () -> channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false));
+    }
+
+    /** The request as it travels: size, header and body. */
+    static ByteBuffer frame(ApiMessage request, short version) {
+        var header = new RequestHeader(ApiKeys.forId(request.apiKey()), version, "bench", 0);
+        ByteBuffer bytes = RequestUtils.serialize(header.data(), header.headerVersion(), request, version);
+        return ByteBuffer.allocate(Integer.BYTES + bytes.remaining())
+                .putInt(bytes.remaining())
+                .put(bytes)
+                .flip();
+    }
+
+    /** Reads the length of a compact array, or of compact bytes. */
+    static int compactLength(ByteBuffer reply) {
+        return ByteUtils.readUnsignedVarint(reply) - 1;
+    }
+
+    static void requireSuccess(short errorCode) {
+        if (errorCode != 0) {
+            throw new IllegalStateException(Errors.forCode(errorCode).exception());
+        }
+    }
+
+    SocketChannel channel() {
+        return channel;
+    }
+
+    /** Reads once, and hands over each whole reply, from its correlation id on. The bytes are only lent. */
+    void read(Consumer<ByteBuffer> onReply) throws IOException {
+        if (!received.hasRemaining()) throw new IOException("A reply is larger than " + received.capacity() + " bytes");
+        if (channel.read(received) < 0) throw new EOFException("The broker closed the connection");
+        int filled = received.position();
+        int start = 0;
+        while (filled - start >= Integer.BYTES) {
+            int end = start + Integer.BYTES + received.getInt(start);
+            if (end > filled) break;
+            onReply.accept(received.limit(end).position(start + Integer.BYTES));
+            received.clear();
+            start = end;
+        }
+        if (start > 0) received.limit(filled).position(start).compact();
+    }
+
+    /** One request and its reply, for work outside the timed part. Records in it last until the next call. */
+    <T> T call(ApiMessage request, short version, BiFunction<Readable, Short, T> parser) {
+        var reply = new AtomicReference<T>();
+        short headerVersion = ApiKeys.forId(request.apiKey()).responseHeaderVersion(version);
+        var once = new Pipeline(this, frame(request, version), 1) {
+            @Override
+            void onReply(ByteBuffer bytes) {
+                var readable = new ByteBufferAccessor(bytes);
+                new ResponseHeaderData(readable, headerVersion);
+                reply.set(parser.apply(readable, version));
+            }
+        };
+        Pipeline.drive(List.of(once), pipeline -> pipeline.sent() == 0);
+        return reply.get();
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
