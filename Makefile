@@ -20,6 +20,7 @@ JAR := build/broker.jar
 LIB := build/lib
 HARNESS := src/interop/java/spool/harness
 FILES = $(call java_files,src)
+T :=
 
 # Directories count as inputs, so that removing a file rebuilds too.
 inputs = $(shell find $(1) 2>/dev/null)
