@@ -60,8 +60,9 @@ public final class Admin {
     public CompletableFuture<CreateTopics.TopicResult> createTopic(
             String name, List<List<Integer>> replicas, Map<String, String> settings) {
         var assignments = new ArrayList<CreateTopics.Assignment>();
-        for (List<Integer> brokers : replicas)
+        for (List<Integer> brokers : replicas) {
             assignments.add(new CreateTopics.Assignment(assignments.size(), brokers));
+        }
         return createTopic(
                 new CreateTopics.NewTopic(name, BROKER_DEFAULT, BROKER_DEFAULT, assignments, toWire(settings)));
     }

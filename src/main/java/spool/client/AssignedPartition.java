@@ -97,8 +97,9 @@ final class AssignedPartition {
             }
             lastEpoch = batch.leaderEpoch();
             // Compaction may have taken a batch's last records, or all of them; we would fetch it again for ever.
-            if (ofFirstBatch.isEmpty())
+            if (ofFirstBatch.isEmpty()) {
                 position = Math.max(position, batches.remove().nextOffset());
+            }
         }
     }
 

@@ -49,10 +49,13 @@ final class Fetcher {
         for (AssignedPartition state : assignment) {
             Leader leader = leaderToAsk(state);
             if (leader == null) continue;
-            if (state.position == AssignedPartition.UNKNOWN) Question.add(state, leader, resets);
-            else if (state.lastEpoch >= 0 && state.validatedEpoch != leader.epoch())
+            if (state.position == AssignedPartition.UNKNOWN) {
+                Question.add(state, leader, resets);
+            } else if (state.lastEpoch >= 0 && state.validatedEpoch != leader.epoch()) {
                 Question.add(state, leader, validations);
-            else if (!busy.contains(leader.node().id())) Question.add(state, leader, fetches);
+            } else if (!busy.contains(leader.node().id())) {
+                Question.add(state, leader, fetches);
+            }
         }
         resets.values().forEach(this::listOffsets);
         validations.values().forEach(this::validate);

@@ -59,8 +59,9 @@ public final class KafkaProducer {
 
     private ApiException reasonToRefuse(ProducerRecord record) {
         if (isClosed) return Errors.closed();
-        if (!hasRoom())
+        if (!hasRoom()) {
             return new ApiException(ErrorCode.OPERATION_NOT_ATTEMPTED, "The producer's buffer.memory is full");
+        }
         long size = RecordBatch.HEADER_BYTES + record.maxSizeBytes();
         if (size <= config.maxRequestBytes) return null;
         return new ApiException(

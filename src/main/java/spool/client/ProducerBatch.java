@@ -76,8 +76,9 @@ final class ProducerBatch {
             half.attempts = attempts;
             half.plainBytes = half.builder.sizeBytes();
             half.seal(sealed.codec(), compression);
-            if (sealed.hasProducerId())
+            if (sealed.hasProducerId()) {
                 half.sealed.stampProducer(sealed.producerId(), sealed.producerEpoch(), sequence);
+            }
             sequence = RecordBatch.sequenceAfter(sequence, half.recordCount());
         }
         return halves;

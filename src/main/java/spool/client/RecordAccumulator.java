@@ -35,8 +35,9 @@ final class RecordAccumulator {
         }
 
         PartitionQueue queue(int index) {
-            while (queues.size() <= index)
+            while (queues.size() <= index) {
                 queues.add(new PartitionQueue(new TopicPartition(name, queues.size()), config));
+            }
             return queues.get(index);
         }
     }

@@ -46,7 +46,7 @@ final class Sender {
         this.network = new NetworkClient(reactor, config.client);
     }
 
-    /** @param mayLinger false while someone waits for a flush or for memory, when a fuller batch is not worth a delay */
+    /** @param mayLinger false while someone waits for a flush or for memory, when a fuller batch is not worth it */
     void run(boolean mayLinger) {
         accumulator.placeWaitingRecords(alarm);
         accumulator.busyQueues().forEach(this::giveUpOnHopelessBatches);
@@ -175,12 +175,18 @@ final class Sender {
                 queue.backoff.fail(reactor.nowMs());
             }
             case MESSAGE_TOO_LARGE, RECORD_LIST_TOO_LARGE -> {
-                if (batch.recordCount() == 1) fail(queue, batch, tooLarge(outcome, batch));
-                else if (isOldest) accumulator.splitOldest(queue, compression);
+                if (batch.recordCount() == 1) {
+                    fail(queue, batch, tooLarge(outcome, batch));
+                } else if (isOldest) {
+                    accumulator.splitOldest(queue, compression);
+                }
             }
             default -> {
-                if (!outcome.code().isRetriable() || batch.attempts > config.retries) fail(queue, batch, outcome);
-                else if (isOldest) queue.backoff.fail(reactor.nowMs());
+                if (!outcome.code().isRetriable() || batch.attempts > config.retries) {
+                    fail(queue, batch, outcome);
+                } else if (isOldest) {
+                    queue.backoff.fail(reactor.nowMs());
+                }
                 if (outcome.code().isRetriable()) metadata.requestRefresh();
             }
         }
