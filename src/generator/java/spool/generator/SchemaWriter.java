@@ -53,10 +53,8 @@ final class SchemaWriter {
 
     private void family() {
         String name = schema.name();
-        out.add("public sealed interface $ extends Message {", name);
-        out.add("/** The number that stands for this kind of message. */\nint typeId();");
-        out.add("\nint highestVersion();");
-        out.add("\nstatic $ read(int type, WireReader in, int version) {", name);
+        out.add("public sealed interface $ extends TypedMessage {", name);
+        out.add("static $ read(int type, WireReader in, int version) {", name);
         for (Struct message : schema.messages()) {
             String known = "type == " + message.header().id() + " && "
                     + message.header().versions().test();

@@ -2,19 +2,25 @@ package spool.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import spool.compress.Codec;
 import spool.config.ConfigEntry.Source;
 import spool.config.ConfigEntry.Value;
 import spool.runtime.Refusal;
 
 /** The settings in force for one topic: its own, then the broker's, then the defaults. */
 public final class TopicConfig {
-    /** What every append asks, worked out once. */
+    /**
+     * What every append asks, worked out once.
+     *
+     * @param codec null to keep the producer's
+     */
     public record Appends(
             int maxMessageBytes,
             int maxDecompressedBytes,
-            String compressionType,
+            Codec codec,
             boolean usesLogAppendTime,
             long maxTimestampBeforeMs,
             long maxTimestampAfterMs,
@@ -39,7 +45,7 @@ public final class TopicConfig {
         appends = new Appends(
                 get(TopicSettings.MAX_MESSAGE_BYTES),
                 get(TopicSettings.MAX_DECOMPRESSED_MESSAGE_BYTES),
-                get(TopicSettings.COMPRESSION_TYPE),
+                codec(get(TopicSettings.COMPRESSION_TYPE)),
                 get(TopicSettings.MESSAGE_TIMESTAMP_TYPE).equals("LogAppendTime"),
                 get(TopicSettings.MESSAGE_TIMESTAMP_BEFORE_MAX_MS),
                 get(TopicSettings.MESSAGE_TIMESTAMP_AFTER_MAX_MS),
@@ -92,6 +98,11 @@ public final class TopicConfig {
         return text == null ? setting.setting().in(Map.of()) : setting.setting().parse(text);
     }
 
+    private static Codec codec(String type) {
+        if (type.equals("producer")) return null;
+        return type.equals("uncompressed") ? Codec.NONE : Codec.valueOf(type.toUpperCase(Locale.ROOT));
+    }
+
     private String givenText(TopicSetting<?> setting) {
         String text = own.get(setting.name());
         return text != null ? text : setting.textFrom(broker);
@@ -111,8 +122,9 @@ public final class TopicConfig {
         var entries = new ArrayList<ConfigEntry>();
         for (TopicSetting<?> setting : TopicSettings.all().values()) {
             var values = new ArrayList<Value>();
-            if (own.containsKey(setting.name()))
+            if (own.containsKey(setting.name())) {
                 values.add(new Value(setting.name(), own.get(setting.name()), Source.TOPIC));
+            }
             for (TopicSetting.Synonym synonym : setting.synonyms()) {
                 String text = broker.get(synonym.name());
                 if (text != null) values.add(new Value(synonym.name(), text, Source.STATIC_BROKER));

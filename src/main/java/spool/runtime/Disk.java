@@ -17,6 +17,8 @@ public interface Disk {
 
     boolean exists(Path path);
 
+    boolean isDirectory(Path path);
+
     /** The names in a directory, sorted. */
     List<String> list(Path directory);
 

@@ -26,6 +26,8 @@ public interface World {
 
     Logger logger();
 
+    int processors();
+
     /** This machine's name, as other machines would look it up. */
     String hostName();
 }

@@ -48,6 +48,11 @@ final class MountedDisk implements Disk {
     }
 
     @Override
+    public boolean isDirectory(Path path) {
+        return find(path) instanceof DirectoryInode;
+    }
+
+    @Override
     public List<String> list(Path directory) {
         return directory(directory).names();
     }

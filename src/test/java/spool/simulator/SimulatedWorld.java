@@ -83,6 +83,11 @@ public final class SimulatedWorld implements World {
     }
 
     @Override
+    public int processors() {
+        return 2;
+    }
+
+    @Override
     public String hostName() {
         return machine.name();
     }

@@ -42,6 +42,11 @@ final class RealDisk implements Disk {
     }
 
     @Override
+    public boolean isDirectory(Path path) {
+        return Files.isDirectory(path);
+    }
+
+    @Override
     public List<String> list(Path directory) {
         var names = new ArrayList<String>();
         try (var entries = Files.newDirectoryStream(directory)) {

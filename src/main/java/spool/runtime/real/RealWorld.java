@@ -112,6 +112,11 @@ public final class RealWorld implements World, AutoCloseable {
     }
 
     @Override
+    public int processors() {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
+    @Override
     public String hostName() {
         try {
             return InetAddress.getLocalHost().getCanonicalHostName();

@@ -1,0 +1,56 @@
+package spool.api;
+
+import java.util.List;
+import spool.config.BrokerConfig;
+import spool.controller.ControllerClient;
+import spool.controller.ProducerIds;
+import spool.metadata.MetadataCache;
+import spool.net.Dispatcher;
+import spool.protocol.ApiVersions;
+import spool.protocol.CreatePartitions;
+import spool.protocol.CreateTopics;
+import spool.protocol.DeleteTopics;
+import spool.protocol.DescribeCluster;
+import spool.protocol.DescribeConfigs;
+import spool.protocol.DescribeTopicPartitions;
+import spool.protocol.Fetch;
+import spool.protocol.InitProducerId;
+import spool.protocol.ListOffsets;
+import spool.protocol.Metadata;
+import spool.protocol.OffsetForLeaderEpoch;
+import spool.protocol.Produce;
+import spool.replica.Replicas;
+import spool.replica.Worker;
+import spool.runtime.World;
+
+/** The requests that a broker serves, and the parts of the node that their handlers use. */
+public record BrokerApis(
+        World world,
+        BrokerConfig config,
+        String clusterId,
+        List<Worker> workers,
+        MetadataCache metadata,
+        Replicas replicas,
+        ControllerClient controller,
+        ProducerIds producerIds) {
+
+    public Dispatcher dispatcher() {
+        var table = new ApiTable(workers, world.logger());
+        table.serve(Produce.API, new ProduceHandler(replicas));
+        table.serve(Fetch.API, new FetchHandler(replicas, workers, config, world));
+        table.serve(ListOffsets.API, new ListOffsetsHandler(replicas, world.logger()));
+        table.serve(OffsetForLeaderEpoch.API, new OffsetForLeaderEpochHandler(replicas));
+        table.serve(InitProducerId.API, new InitProducerIdHandler(producerIds));
+
+        table.serve(ApiVersions.API, new ApiVersionsHandler(table, clusterId, config.nodeId()));
+        table.serve(Metadata.API, new MetadataHandler(metadata, controller, config, clusterId));
+        table.serve(DescribeCluster.API, new DescribeClusterHandler(metadata, clusterId, config.nodeId()));
+        table.serve(DescribeTopicPartitions.API, new DescribeTopicPartitionsHandler(metadata, config));
+        table.serve(DescribeConfigs.API, new DescribeConfigsHandler(metadata, config));
+
+        table.serve(CreateTopics.API, new CreateTopicsHandler(controller));
+        table.serve(CreatePartitions.API, new CreatePartitionsHandler(controller));
+        table.serve(DeleteTopics.API, new DeleteTopicsHandler(controller));
+        return table;
+    }
+}

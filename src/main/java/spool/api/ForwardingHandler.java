@@ -1,0 +1,37 @@
+package spool.api;
+
+import spool.controller.ControllerClient;
+import spool.protocol.Api;
+import spool.protocol.ApiError;
+import spool.protocol.ErrorCode;
+import spool.protocol.Message;
+
+/** A request that the controller decides. Any broker takes it, passes it on, and answers once it can show the result. */
+abstract class ForwardingHandler<Q extends Message, R extends Message> implements Handler<Q, R> {
+    /** Old clients send 0 to mean "do not wait", and still expect it done. */
+    private static final int MIN_TIMEOUT_MS = 5000;
+
+    private final Api<Q, R> api;
+    private final ControllerClient controller;
+
+    ForwardingHandler(Api<Q, R> api, ControllerClient controller) {
+        this.api = api;
+        this.controller = controller;
+    }
+
+    abstract int timeoutMs(Q request);
+
+    /** The same error for every item of the request. */
+    abstract R failure(Q request, ApiError error);
+
+    @Override
+    public void handle(Q request, Call<R> call) {
+        var timedOut = new ApiError(ErrorCode.REQUEST_TIMED_OUT, "No controller answered in time");
+        controller.send(
+                api,
+                request,
+                Math.max(timeoutMs(request), MIN_TIMEOUT_MS),
+                call::reply,
+                () -> call.reply(failure(request, timedOut)));
+    }
+}

@@ -1,0 +1,55 @@
+package spool.api;
+
+import spool.log.LeaderEpochs;
+import spool.protocol.ApiException;
+import spool.protocol.OffsetForLeaderEpoch.PartitionQuery;
+import spool.protocol.OffsetForLeaderEpoch.PartitionResult;
+import spool.protocol.OffsetForLeaderEpoch.Request;
+import spool.protocol.OffsetForLeaderEpoch.Response;
+import spool.protocol.OffsetForLeaderEpoch.TopicQuery;
+import spool.protocol.OffsetForLeaderEpoch.TopicResult;
+import spool.replica.LocalTopic;
+import spool.replica.ReplicaView;
+import spool.replica.Replicas;
+
+/**
+ * OffsetForLeaderEpoch (key 23): where does this epoch end in the leader's log? After a leader change, the answer tells a
+ * reader whether its history diverged (KIP-320).
+ */
+final class OffsetForLeaderEpochHandler implements Handler<Request, Response> {
+    private final Replicas replicas;
+
+    OffsetForLeaderEpochHandler(Replicas replicas) {
+        this.replicas = replicas;
+    }
+
+    @Override
+    public void handle(Request request, Call<Response> call) {
+        call.reply(Response.DEFAULT.withTopics(
+                request.topics().stream().map(this::answerTopic).toList()));
+    }
+
+    private TopicResult answerTopic(TopicQuery query) {
+        LocalTopic topic = replicas.topic(query.topic());
+        return new TopicResult(
+                query.topic(),
+                query.partitions().stream()
+                        .map(partition -> answer(topic, partition))
+                        .toList());
+    }
+
+    private static PartitionResult answer(LocalTopic topic, PartitionQuery query) {
+        PartitionResult unknown = PartitionResult.DEFAULT.withPartition(query.partition());
+        try {
+            ReplicaView view = topic.leaderView(query.partition(), query.currentLeaderEpoch());
+            int epoch = query.leaderEpoch();
+            if (epoch < 0 || epoch > view.leaderEpoch()) return unknown;
+            LeaderEpochs.End end = view.log().endOfEpoch(epoch);
+            // The current epoch has begun, even if it has no record yet.
+            return unknown.withLeaderEpoch(epoch == view.leaderEpoch() ? epoch : end.epoch())
+                    .withEndOffset(end.offset());
+        } catch (ApiException e) {
+            return unknown.withErrorCode(e.error().code());
+        }
+    }
+}

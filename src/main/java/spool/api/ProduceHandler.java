@@ -1,0 +1,185 @@
+package spool.api;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import spool.config.TopicConfig;
+import spool.log.BatchValidator;
+import spool.protocol.ApiError;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+import spool.protocol.Payload;
+import spool.protocol.Produce.PartitionData;
+import spool.protocol.Produce.PartitionResult;
+import spool.protocol.Produce.RecordError;
+import spool.protocol.Produce.Request;
+import spool.protocol.Produce.Response;
+import spool.protocol.Produce.TopicData;
+import spool.protocol.Produce.TopicResult;
+import spool.record.RecordBatch;
+import spool.replica.Acks;
+import spool.replica.Append;
+import spool.replica.LocalTopic;
+import spool.replica.Replica;
+import spool.replica.Replicas;
+import spool.replica.Worker;
+
+/**
+ * Produce (key 0): hands each batch to its partition's worker, and replies when the last of them has its answer.
+ * Versions 0 to 2 carry older record formats and are refused, but librdkafka only compresses if they are advertised.
+ */
+final class ProduceHandler implements Handler<Request, Response> {
+    private static final int FIRST_MAGIC_2_VERSION = 3;
+    private static final int FIRST_STORAGE_ERROR_VERSION = 4;
+    private static final int FIRST_ZSTD_VERSION = 7;
+    private static final PartitionResult NOT_STORED = PartitionResult.DEFAULT.withBaseOffset(-1);
+
+    private final Replicas replicas;
+
+    ProduceHandler(Replicas replicas) {
+        this.replicas = replicas;
+    }
+
+    @Override
+    public Dispatch dispatch() {
+        return Dispatch.PIPELINED;
+    }
+
+    @Override
+    public void handle(Request request, Call<Response> call) {
+        var produce = new InProgress(request, call);
+        for (TopicData data : request.topicData()) {
+            LocalTopic topic = replicas.topic(data.name(), data.topicId());
+            var results = new PartitionResult[data.partitionData().size()];
+            produce.topics.add(new TopicResult(data.name(), data.topicId(), Arrays.asList(results)));
+            for (int i = 0; i < results.length; i++) {
+                produce.new Part(data.partitionData().get(i), results, i).start(topic);
+            }
+        }
+        produce.onPartDone();
+    }
+
+    /** One request, whose parts finish on their own workers. */
+    private static final class InProgress {
+        private final Request request;
+        private final Call<Response> call;
+        private final Acks acks;
+        private final List<TopicResult> topics;
+        private final AtomicInteger partsLeft = new AtomicInteger(1); // The one is handle() itself.
+        private volatile ErrorCode anyError;
+
+        InProgress(Request request, Call<Response> call) {
+            this.request = request;
+            this.call = call;
+            this.acks = Acks.of(request.acks());
+            this.topics = new ArrayList<>(request.topicData().size());
+        }
+
+        void onPartDone() {
+            if (partsLeft.decrementAndGet() > 0) return;
+            if (acks != Acks.NONE) call.reply(Response.DEFAULT.withResponses(topics));
+            else if (anyError == null) call.exchange().answerWithNothing();
+            // With no reply to carry an error, only a closed connection makes the producer look for the leader again.
+            else call.exchange().answerByClosing("a produce with acks=0 failed with " + anyError);
+        }
+
+        /** One partition's batch. */
+        private final class Part implements Append, Runnable {
+            private final PartitionData data;
+            private final PartitionResult[] results;
+            private final int slot;
+            private Replica replica;
+
+            Part(PartitionData data, PartitionResult[] results, int slot) {
+                this.data = data;
+                this.results = results;
+                this.slot = slot;
+                partsLeft.incrementAndGet();
+            }
+
+            void start(LocalTopic topic) {
+                replica = topic.replica(data.index());
+                ErrorCode error = errorBeforeAppend(topic);
+                if (error != ErrorCode.NONE) {
+                    onRefused(new ApiException(error, null));
+                    return;
+                }
+                call.exchange().frame().retain();
+                replica.worker().loop().execute(this);
+            }
+
+            private ErrorCode errorBeforeAppend(LocalTopic topic) {
+                if (call.version() < FIRST_MAGIC_2_VERSION) return ErrorCode.UNSUPPORTED_VERSION;
+                if (acks == null) return ErrorCode.INVALID_REQUIRED_ACKS;
+                if (replica == null) return topic.whyMissing(data.index());
+                return topic.image().isInternal() ? ErrorCode.INVALID_TOPIC_EXCEPTION : ErrorCode.NONE;
+            }
+
+            @Override
+            public void run() {
+                replica.append(this);
+                // Deferred behind the log's write: the buffer is not held while the batch is flushed and replicated.
+                replica.worker().loop().defer(call.exchange().frame()::release);
+            }
+
+            @Override
+            public RecordBatch batch(Worker worker, TopicConfig config) {
+                ByteBuffer bytes = Objects.requireNonNullElse(data.records(), Payload.EMPTY)
+                        .toBuffer();
+                RecordBatch batch = worker.validator()
+                        .validate(
+                                bytes,
+                                config,
+                                call.version() >= FIRST_ZSTD_VERSION,
+                                worker.loop().wallMs());
+                if (batch.isTransactional()) {
+                    throw new ApiException(ErrorCode.INVALID_TXN_STATE, "Transactions are not supported");
+                }
+                return batch;
+            }
+
+            @Override
+            public Acks acks() {
+                return acks;
+            }
+
+            @Override
+            public int timeoutMs() {
+                return request.timeoutMs();
+            }
+
+            @Override
+            public void onStored(Stored stored) {
+                finish(PartitionResult.DEFAULT
+                        .withBaseOffset(stored.baseOffset())
+                        .withLogAppendTimeMs(stored.logAppendTimeMs())
+                        .withLogStartOffset(stored.logStartOffset()));
+            }
+
+            @Override
+            public void onRefused(ApiException reason) {
+                ApiError error = reason.error();
+                boolean isTooNew =
+                        error.code() == ErrorCode.KAFKA_STORAGE_ERROR && call.version() < FIRST_STORAGE_ERROR_VERSION;
+                anyError = error.code();
+                finish(NOT_STORED
+                        .withErrorCode(isTooNew ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error.code())
+                        .withErrorMessage(error.message())
+                        .withLogStartOffset(
+                                replica == null ? -1 : replica.view().log().startOffset())
+                        .withRecordErrors(
+                                reason instanceof BatchValidator.BadRecordException bad
+                                        ? List.of(new RecordError(bad.index(), error.message()))
+                                        : List.of()));
+            }
+
+            private void finish(PartitionResult result) {
+                results[slot] = result.withIndex(data.index());
+                onPartDone();
+            }
+        }
+    }
+}

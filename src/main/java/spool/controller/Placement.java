@@ -1,0 +1,129 @@
+package spool.controller;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import spool.metadata.BrokerImage;
+import spool.metadata.BrokerState;
+import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+
+/**
+ * Chooses the brokers for new partitions, for one decision. Leaders go round the brokers in turn, carrying on from the
+ * cluster's last partition, and a partition's replicas are in as many racks as they can be.
+ */
+final class Placement {
+    /** What one request may add, and the most that a topic may have: a partition's number is five digits at most. */
+    static final int MAX_PARTITIONS = 100_000;
+
+    private final MetadataImage image;
+    private final List<BrokerImage> ring; // Neighbours are in different racks, where there are any.
+    private int placed;
+
+    Placement(MetadataImage image) {
+        this.image = image;
+        var byRack = new TreeMap<String, Deque<BrokerImage>>();
+        for (BrokerImage broker : image.brokers()) {
+            byRack.computeIfAbsent(Objects.requireNonNullElse(broker.rack(), ""), rack -> new ArrayDeque<>())
+                    .add(broker);
+        }
+        ring = new ArrayList<>();
+        while (!byRack.isEmpty()) {
+            byRack.values().forEach(brokers -> ring.add(brokers.remove()));
+            byRack.values().removeIf(Deque::isEmpty);
+        }
+    }
+
+    /** Refuses a count that would take this request past its limit. */
+    void reserve(int count) {
+        if (count > MAX_PARTITIONS - placed) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION, "One request can create at most " + MAX_PARTITIONS + " partitions");
+        }
+    }
+
+    List<List<Integer>> choose(int count, int replicationFactor) {
+        if (replicationFactor > ring.size()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REPLICATION_FACTOR,
+                    "The replication factor is " + replicationFactor + ", but the cluster has only " + ring.size()
+                            + " broker(s)");
+        }
+        reserve(count);
+        // Brokers that are down get replicas only when there are too few without them.
+        List<BrokerImage> active = ring.stream()
+                .filter(broker -> broker.state() == BrokerState.ACTIVE)
+                .toList();
+        List<BrokerImage> usable = active.size() >= replicationFactor ? active : ring;
+        var assignments = new ArrayList<List<Integer>>(count);
+        for (int i = 0; i < count; i++) {
+            assignments.add(replicas(usable, image.partitionCount() + placed + i, replicationFactor));
+        }
+        return assignments;
+    }
+
+    private static List<Integer> replicas(List<BrokerImage> brokers, int turn, int replicationFactor) {
+        int size = brokers.size();
+        var chosen = new ArrayList<>(List.of(brokers.get(turn % size)));
+        // Each lap starts the followers one step further on, so that a dead broker's leaderships spread over the rest.
+        var others = new ArrayList<BrokerImage>();
+        for (int i = 0; i < size - 1; i++) {
+            others.add(brokers.get((turn % size + 1 + (turn / size + i) % (size - 1)) % size));
+        }
+        while (chosen.size() < replicationFactor) {
+            BrokerImage next = Collections.min(others, Comparator.comparingLong(other -> sharingRack(chosen, other)));
+            others.remove(next);
+            chosen.add(next);
+        }
+        return chosen.stream().map(BrokerImage::id).toList();
+    }
+
+    private static long sharingRack(List<BrokerImage> chosen, BrokerImage other) {
+        return chosen.stream()
+                .filter(broker -> Objects.equals(broker.rack(), other.rack()))
+                .count();
+    }
+
+    /** Checks an assignment that was made by hand. */
+    void checkManual(List<Integer> replicas, int replicationFactor) {
+        if (replicas.isEmpty() || replicas.size() != replicationFactor) {
+            throw badAssignment("Every partition needs the same number of replicas, and at least one");
+        }
+        if (new HashSet<>(replicas).size() < replicas.size()) {
+            throw badAssignment("The assignment " + replicas + " repeats a broker");
+        }
+        for (int id : replicas) {
+            if (image.broker(id) == null) throw badAssignment("There is no broker " + id);
+        }
+    }
+
+    /** The first records of new partitions, numbered from {@code firstPartition}. */
+    List<PartitionState> start(UUID topicId, int firstPartition, List<List<Integer>> assignments) {
+        reserve(assignments.size());
+        var states = new ArrayList<PartitionState>(assignments.size());
+        for (List<Integer> replicas : assignments) {
+            List<Integer> isr = replicas.stream()
+                    .filter(id -> image.stateOf(id) == BrokerState.ACTIVE)
+                    .toList();
+            if (isr.isEmpty()) throw badAssignment("All of the brokers " + replicas + " are down");
+            int partition = firstPartition + states.size();
+            states.add(new PartitionState(
+                    topicId, partition, replicas, isr, List.of(), isr.get(0), image.firstLeaderEpoch(), 0));
+        }
+        placed += states.size();
+        return states;
+    }
+
+    static ApiException badAssignment(String message) {
+        return new ApiException(ErrorCode.INVALID_REPLICA_ASSIGNMENT, message);
+    }
+}

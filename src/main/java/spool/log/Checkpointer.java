@@ -1,0 +1,113 @@
+package spool.log;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import spool.runtime.Loop;
+import spool.runtime.Parallel;
+import spool.runtime.Timer;
+
+/**
+ * Bounds the journal and the work of recovery. In the background, a checkpoint flushes the files of each log that has
+ * changed, saves its state, and then frees the journal's older generation. It runs on the commit loop.
+ */
+final class Checkpointer {
+    private final LogStore.Resources resources;
+    private final LogStore.Options options;
+    private final Loop loop;
+    private final Journal journal;
+    private final CheckpointFile file;
+    private final Set<CommitState> changed = new LinkedHashSet<>();
+    private long changedBytes;
+    private Timer timer = Timer.NONE;
+    private boolean isRunning;
+    private Runnable onClosed;
+
+    Checkpointer(LogStore.Resources resources, LogStore.Options options, Journal journal, CheckpointFile file) {
+        this.resources = resources;
+        this.options = options;
+        this.loop = resources.commitLoop();
+        this.journal = journal;
+        this.file = file;
+    }
+
+    /** These logs hold batches that came after their checkpoints, and count toward the next one. */
+    void onRecovered(List<CommitState> logs) {
+        for (CommitState log : logs) {
+            changed.add(log);
+            changedBytes += log.written().appendedBytes();
+        }
+        startIfDue();
+    }
+
+    void onWritten(CommitState log, long newBytes) {
+        changed.add(log);
+        changedBytes += newBytes;
+        startIfDue();
+    }
+
+    void forget(CommitState log) {
+        changed.remove(log);
+        file.remove(log.log().spec().id());
+    }
+
+    /** Whether the journal has grown so far while waiting for this checkpoint that it should take no more. */
+    boolean isFarBehind() {
+        return journal.generationBytes() / 2 > options.checkpointBytes();
+    }
+
+    /** Checkpoints until nothing is left to recover. Appends must have stopped. */
+    void close(Runnable onDone) {
+        onClosed = onDone;
+        startIfDue();
+    }
+
+    private void startIfDue() {
+        if (isRunning) return;
+        boolean hasWork = !changed.isEmpty() || journal.generationBytes() > 0;
+        if (hasWork && (onClosed != null || changedBytes >= options.checkpointBytes())) {
+            start();
+        } else if (onClosed != null) {
+            journal.deleteFiles();
+            onClosed.run();
+            onClosed = null;
+        } else if (!changed.isEmpty() && timer == Timer.NONE) {
+            timer = loop.schedule(options.checkpointIntervalMs(), this::start);
+        }
+    }
+
+    private void start() {
+        isRunning = true;
+        timer.cancel();
+        timer = Timer.NONE;
+        // After a crash in the middle of a checkpoint, both generations are already in use.
+        if (journal.generation() == file.journalGeneration()) journal.startNextGeneration();
+        List<CommitState> logs = List.copyOf(changed);
+        changed.clear();
+        changedBytes = 0;
+        Parallel.forEach(logs, options.backgroundFlushes(), this::checkpoint, this::finish);
+    }
+
+    private void checkpoint(CommitState state, Runnable onDone) {
+        Log log = state.log();
+        log.spec().owner().execute(() -> {
+            Log.Snapshot snapshot = log.snapshot(options.producerExpiryMs());
+            loop.execute(snapshot == null ? onDone : () -> flush(state, snapshot, onDone));
+        });
+    }
+
+    private void flush(CommitState state, Log.Snapshot snapshot, Runnable onDone) {
+        state.onWritten(snapshot.view());
+        state.flushFiles(resources.diskThreads(), loop, flusher -> flusher.flushAll(snapshot), () -> {
+            state.onDurable(snapshot.view());
+            if (!state.log().isDeleted()) file.put(snapshot.checkpoint());
+            onDone.run();
+        });
+    }
+
+    private void finish() {
+        file.save(journal.generation());
+        isRunning = false;
+        startIfDue();
+    }
+}

@@ -1,0 +1,86 @@
+package spool.log;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import spool.runtime.Loop;
+
+/** What the committer knows about one log. It belongs to the commit loop. */
+final class CommitState {
+    private final Log log;
+    private final LogFlusher flusher;
+    private final Deque<Runnable> jobs = new ArrayDeque<>(0);
+    private LogView written;
+    private LogView committed;
+    private boolean isInRound;
+
+    CommitState(Log log, LogFlusher flusher, LogView durable) {
+        this.log = log;
+        this.flusher = flusher;
+        this.written = durable;
+        this.committed = durable;
+    }
+
+    Log log() {
+        return log;
+    }
+
+    LogView written() {
+        return written;
+    }
+
+    /** Returns how many bytes are news. */
+    long onWritten(LogView view) {
+        long newBytes = view.appendedBytes() - written.appendedBytes();
+        if (newBytes > 0) written = view;
+        return Math.max(newBytes, 0);
+    }
+
+    long uncommittedBytes() {
+        return written.appendedBytes() - committed.appendedBytes();
+    }
+
+    void onDurable(LogView view) {
+        if (view.appendedBytes() <= committed.appendedBytes()) return;
+        committed = view;
+        log.spec().owner().execute(() -> log.onFlushed(view));
+    }
+
+    /** False if it is already waiting for a round, or for the flush that a round started. */
+    boolean enterRound() {
+        if (isInRound) return false;
+        isInRound = true;
+        return true;
+    }
+
+    void leaveRound() {
+        isInRound = false;
+    }
+
+    /**
+     * Runs a job on a disk thread, after this log's earlier ones, and then {@code onDone} on the commit loop. Two flushes
+     * of a file must not overlap, because only one of them would hear of a failure.
+     */
+    void flushFiles(Executor diskThreads, Loop commitLoop, Consumer<LogFlusher> job, Runnable onDone) {
+        jobs.add(() -> {
+            unlessDeleted(() -> job.accept(flusher));
+            commitLoop.execute(() -> {
+                jobs.remove();
+                if (!jobs.isEmpty()) diskThreads.execute(jobs.element());
+                onDone.run();
+            });
+        });
+        if (jobs.size() == 1) diskThreads.execute(jobs.element());
+    }
+
+    /** The owner may delete the files at any moment, and then nobody is waiting for them to be durable. */
+    void unlessDeleted(Runnable action) {
+        try {
+            if (!log.isDeleted()) action.run();
+        } catch (UncheckedIOException e) {
+            if (!log.isDeleted()) throw e;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package spool.log;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import spool.runtime.Disk;
+import spool.runtime.Loop;
+import spool.runtime.OncePerTurn;
+
+/**
+ * Group commit for one directory. A round takes every log that has been written to since the last one. Small amounts are
+ * copied to the journal, and one flush covers them all. A large amount is not worth writing twice, so that log flushes
+ * its own segment, on a disk thread, and rejoins the rounds afterwards. A round starts as soon as the last one ends.
+ */
+final class Committer {
+    private final Loop loop;
+    private final Executor diskThreads;
+    private final Disk disk;
+    private final Journal journal;
+    private final Checkpointer checkpointer;
+    private final int maxJournaledBytes;
+    private final OncePerTurn round;
+    private final List<CommitState> waiting = new ArrayList<>();
+    private final List<CommitState> journaled = new ArrayList<>();
+
+    Committer(LogStore.Resources resources, Journal journal, Checkpointer checkpointer, int maxJournaledBytes) {
+        this.loop = resources.commitLoop();
+        this.diskThreads = resources.diskThreads();
+        this.disk = resources.disk();
+        this.journal = journal;
+        this.checkpointer = checkpointer;
+        this.maxJournaledBytes = maxJournaledBytes;
+        this.round = new OncePerTurn(loop, this::runRound);
+    }
+
+    /** Called by the log's owner after a write. */
+    void submit(CommitState log, LogView written, boolean wantsFlush) {
+        loop.execute(() -> {
+            checkpointer.onWritten(log, log.onWritten(written));
+            if (wantsFlush) enqueue(log);
+        });
+    }
+
+    /** Called by the log's owner. The directory is null if the log never had one. */
+    void forget(CommitState log, Path doomedDirectory) {
+        loop.execute(() -> checkpointer.forget(log));
+        if (doomedDirectory != null) diskThreads.execute(() -> disk.deleteDirectory(doomedDirectory));
+    }
+
+    private void enqueue(CommitState log) {
+        if (log.uncommittedBytes() == 0 || !log.enterRound()) return;
+        waiting.add(log);
+        round.request();
+    }
+
+    private void runRound() {
+        for (CommitState log : waiting) {
+            if (suitsJournal(log)) copyToJournal(log);
+            else flushOwnFiles(log);
+        }
+        waiting.clear();
+        flushJournal();
+    }
+
+    private boolean suitsJournal(CommitState log) {
+        LogView view = log.written();
+        long sizeBytes = log.uncommittedBytes();
+        return sizeBytes <= maxJournaledBytes
+                && sizeBytes <= view.sizeOf(view.lastSegment())
+                && !checkpointer.isFarBehind();
+    }
+
+    private void copyToJournal(CommitState log) {
+        int sizeBytes = (int) log.uncommittedBytes();
+        if (!journal.hasRoomInRound(sizeBytes)) flushJournal();
+        log.unlessDeleted(() -> journal.add(log.log().spec().id(), log.written(), sizeBytes));
+        journaled.add(log);
+    }
+
+    private void flushJournal() {
+        journal.flush();
+        for (CommitState log : journaled) {
+            log.onDurable(log.written());
+            log.leaveRound();
+        }
+        journaled.clear();
+    }
+
+    private void flushOwnFiles(CommitState log) {
+        LogView view = log.written();
+        log.flushFiles(diskThreads, loop, flusher -> flusher.flushBatches(view), () -> {
+            log.onDurable(view);
+            log.leaveRound();
+            if (!log.log().isDeleted()) enqueue(log);
+        });
+    }
+}

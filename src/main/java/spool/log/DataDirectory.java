@@ -1,0 +1,117 @@
+package spool.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import spool.config.PropertiesFile;
+import spool.protocol.Uuids;
+import spool.runtime.Disk;
+import spool.runtime.Refusal;
+
+/** A directory that this node has locked, and what its {@code meta.properties} says that it is. */
+public final class DataDirectory {
+    /** Of everything that Spool stores. */
+    static final int FORMAT_VERSION = 0;
+
+    private static final String FILE_NAME = "meta.properties";
+    private static final String FORMAT = "spool.format.version";
+    private static final String NODE_ID = "node.id";
+    private static final String DIRECTORY_ID = "directory.id";
+    private static final String CLUSTER_ID = "cluster.id";
+
+    private final Disk disk;
+    private final Path path;
+    private final int nodeId;
+    private final UUID id;
+    private volatile String clusterId;
+
+    private DataDirectory(Disk disk, Path path, int nodeId, UUID id, String clusterId) {
+        this.disk = disk;
+        this.path = path;
+        this.nodeId = nodeId;
+        this.id = id;
+        this.clusterId = clusterId;
+    }
+
+    /** Creates it if need be. A directory that is in use, or is not this node's, is refused and left untouched. */
+    public static DataDirectory open(Disk disk, Path path, int nodeId, RandomGenerator random) {
+        try {
+            disk.createDirectories(path);
+            read(disk, path, nodeId); // Before the lock, whose file would be a change to somebody else's directory.
+            if (!disk.tryLock(path.resolve(".lock"))) {
+                throw new Refusal(path + " is locked: another broker is using it");
+            }
+            DataDirectory directory = read(disk, path, nodeId);
+            if (directory != null) return directory;
+            directory = new DataDirectory(disk, path, nodeId, Uuids.random(random), null);
+            directory.save();
+            return directory;
+        } catch (UncheckedIOException e) {
+            throw new Refusal("Can't use the directory " + path + ": " + e.getCause(), e);
+        }
+    }
+
+    /** Null for a directory that has never been used. */
+    private static DataDirectory read(Disk disk, Path path, int nodeId) {
+        Path file = path.resolve(FILE_NAME);
+        if (!disk.exists(file)) {
+            for (String name : disk.list(path)) {
+                if (name.endsWith(".checkpoint") || new LogFiles(disk, path.resolve(name)).holdsSegments()) {
+                    throw new Refusal(path + " holds " + name + " but no " + FILE_NAME
+                            + ", so there is no telling whose data it is");
+                }
+            }
+            return null;
+        }
+        Map<String, String> meta = PropertiesFile.read(disk, file);
+        String format = meta.get(FORMAT);
+        if (format == null) throw new Refusal(path + " was not made by Spool: " + FILE_NAME + " may be Apache Kafka's");
+        if (!format.equals(Integer.toString(FORMAT_VERSION))) {
+            throw new Refusal(
+                    path + " has format version " + format + ", and this release reads only " + FORMAT_VERSION);
+        }
+        if (!Integer.toString(nodeId).equals(meta.get(NODE_ID))) {
+            throw new Refusal(path + " belongs to node " + meta.get(NODE_ID) + ", but node.id is " + nodeId);
+        }
+        try {
+            return new DataDirectory(
+                    disk, path, nodeId, Uuids.parse(meta.getOrDefault(DIRECTORY_ID, "")), meta.get(CLUSTER_ID));
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(file + " has no valid " + DIRECTORY_ID, e);
+        }
+    }
+
+    /** Ties the directory to a cluster for good, or refuses if it is another's. May wait for the device. */
+    public void bindTo(String cluster) {
+        if (cluster.equals(clusterId)) return;
+        if (clusterId != null) {
+            throw new Refusal(path + " belongs to cluster " + clusterId + ", but this is cluster " + cluster);
+        }
+        clusterId = cluster;
+        save();
+    }
+
+    private void save() {
+        String text = FORMAT + "=" + FORMAT_VERSION + "\n" + NODE_ID + "=" + nodeId + "\n" + DIRECTORY_ID + "="
+                + Uuids.format(id) + "\n" + (clusterId == null ? "" : CLUSTER_ID + "=" + clusterId + "\n");
+        disk.replace(path.resolve(FILE_NAME), text.getBytes(UTF_8));
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Tells this disk from the blank one that might replace it. */
+    public UUID id() {
+        return id;
+    }
+
+    /** Null until the node has founded or joined a cluster. */
+    public String clusterId() {
+        return clusterId;
+    }
+}

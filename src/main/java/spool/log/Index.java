@@ -1,0 +1,108 @@
+package spool.log;
+
+import java.nio.ByteBuffer;
+import spool.runtime.DiskFile;
+
+/**
+ * A sparse, sorted table beside a segment, in Kafka's format: a key and an int32 value, over and over. The offset index
+ * maps an int32 relative offset to a position, and the time index an int64 timestamp to a relative offset.
+ *
+ * <p>New entries gather in memory and are written in one go. Older ones are read through a mapping, made when a reader
+ * first needs it. One thread appends, and any may search.
+ */
+final class Index {
+    static final int NOT_FOUND = -1;
+
+    private static final int FIRST_TAIL_ENTRIES = 4;
+    private static final int MAX_TAIL_ENTRIES = 512;
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
+    /** The entries that are not in the file yet. A reader sees those below the count, which only grows. */
+    private static final class Tail {
+        private final int storedEntries;
+        private final ByteBuffer bytes;
+        private volatile int count;
+
+        Tail(int storedEntries, ByteBuffer bytes, int count) {
+            this.storedEntries = storedEntries;
+            this.bytes = bytes;
+            this.count = count;
+        }
+    }
+
+    private final DiskFile file;
+    private final int keyBytes;
+    private final int entryBytes;
+    private volatile Tail tail;
+    private volatile ByteBuffer mapped = NOTHING;
+
+    Index(DiskFile file, int keyBytes, int storedEntries) {
+        this.file = file;
+        this.keyBytes = keyBytes;
+        this.entryBytes = keyBytes + Integer.BYTES;
+        this.tail = new Tail(storedEntries, NOTHING, 0);
+    }
+
+    DiskFile file() {
+        return file;
+    }
+
+    int entries() {
+        return tail.storedEntries + tail.count;
+    }
+
+    int sizeBytes() {
+        return entries() * entryBytes;
+    }
+
+    void append(long key, int value) {
+        if (tail.count == MAX_TAIL_ENTRIES) writeTail();
+        int at = tail.count * entryBytes;
+        if (at == tail.bytes.capacity()) {
+            var larger = ByteBuffer.allocate(Math.max(2 * at, FIRST_TAIL_ENTRIES * entryBytes));
+            tail = new Tail(tail.storedEntries, larger.put(0, tail.bytes, 0, at), tail.count);
+        }
+        if (keyBytes == Long.BYTES) tail.bytes.putLong(at, key);
+        else tail.bytes.putInt(at, (int) key);
+        tail.bytes.putInt(at + keyBytes, value);
+        tail.count++;
+    }
+
+    void writeTail() {
+        if (tail.count == 0) return;
+        file.write((long) tail.storedEntries * entryBytes, tail.bytes.slice(0, tail.count * entryBytes));
+        tail = new Tail(entries(), NOTHING, 0);
+    }
+
+    /** The value of the last entry whose key and value are both within their limits. Both only ever grow. */
+    int lastValueWithin(long maxKey, int maxValue) {
+        Tail recent = tail;
+        int found = search(recent.bytes, recent.count, maxKey, maxValue);
+        if (found != NOT_FOUND || recent.storedEntries == 0) return found;
+        ByteBuffer stored = mapped;
+        if (stored.limit() < recent.storedEntries * entryBytes) {
+            stored = file.map(recent.storedEntries * entryBytes);
+            mapped = stored;
+        }
+        return search(stored, recent.storedEntries, maxKey, maxValue);
+    }
+
+    private int search(ByteBuffer entries, int count, long maxKey, int maxValue) {
+        int found = NOT_FOUND;
+        int low = 0;
+        int high = count - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            int at = middle * entryBytes;
+            long key = keyBytes == Long.BYTES ? entries.getLong(at) : entries.getInt(at);
+            int value = entries.getInt(at + keyBytes);
+            if (key <= maxKey && value <= maxValue) {
+                found = value;
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return found;
+    }
+}

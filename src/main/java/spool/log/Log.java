@@ -1,0 +1,190 @@
+package spool.log;
+
+import static spool.runtime.Invariants.check;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import spool.config.TopicConfig;
+import spool.protocol.Uuids;
+import spool.record.RecordBatch;
+import spool.runtime.DiskFile;
+import spool.runtime.OncePerTurn;
+
+/**
+ * One partition's batches. Call it only on its owner's loop.
+ *
+ * <p>A batch passes three marks. {@link #append} gives it offsets. At the end of that turn, one gathered write puts all
+ * of the turn's batches in the segment, and a new {@link #view} shows them. Some time later the committer has made them
+ * durable, and {@link #flushedOffset} passes them. The listener hears of the last two.
+ */
+public final class Log {
+    /** A log that caches its writes need not wake the committer for each, only count toward the next checkpoint. */
+    private static final int CACHED_BYTES_PER_REPORT = 1024 * 1024;
+
+    /** The files and state of a log, at one instant. */
+    record Snapshot(LogView view, LogCheckpoint checkpoint) {}
+
+    private final LogSpec spec;
+    private final LogFiles files;
+    private final LogContents contents;
+    private final Committer committer;
+    private final CommitState commitState;
+    private final OncePerTurn write;
+    private final List<ByteBuffer> unwritten = new ArrayList<>();
+
+    private TopicConfig config;
+    private Runnable listener = () -> {};
+    private LogView view;
+    private int unwrittenBytes;
+    private long flushedOffset;
+    private long nextReportAtBytes;
+    private volatile boolean isDeleted;
+
+    /** Everything in {@code contents} is durable, though perhaps only through the journal. */
+    Log(LogSpec spec, LogFlusher flusher, LogContents contents, Committer committer) {
+        this.spec = spec;
+        this.files = flusher.files();
+        this.contents = contents;
+        this.committer = committer;
+        this.config = spec.config();
+        this.view = contents.view();
+        this.flushedOffset = view.endOffset();
+        this.write = new OncePerTurn(spec.owner(), this::write);
+        this.commitState = new CommitState(this, flusher, view);
+    }
+
+    /** Gives the batch its offsets and appends it. Its buffer must last until the end of this turn. */
+    public void append(RecordBatch batch, int leaderEpoch) {
+        check(!isDeleted, "a deleted log takes no appends", spec.name());
+        check(leaderEpoch >= contents.epochs().latest(), "leader epochs never fall", spec.name());
+        batch.placeAt(contents.endOffset(), leaderEpoch);
+        if (needsNewSegmentFor(batch)) roll();
+        contents.add(batch, config.segments().indexIntervalBytes(), spec.owner().wallMs());
+        unwritten.add(batch.bytes());
+        unwrittenBytes += batch.sizeBytes();
+        write.request();
+    }
+
+    private boolean needsNewSegmentFor(RecordBatch batch) {
+        Segment active = contents.activeSegment();
+        if (active == null) return true;
+        TopicConfig.Segments limits = config.segments();
+        long jitterMs = limits.jitterMs() == 0
+                ? 0
+                : Math.floorMod(spec.id().hashCode() * 7919L, Math.min(limits.jitterMs(), limits.maxAgeMs()));
+        boolean isOld = spec.owner().wallMs() - active.createdWallMs() > limits.maxAgeMs() - jitterMs;
+        return active.sizeBytes() > 0 && (isOld || !active.hasRoomFor(batch, limits));
+    }
+
+    private void roll() {
+        if (contents.activeSegment() == null) files.createDirectory(spec.id().topicId());
+        else writeToSegment();
+        long baseOffset = contents.endOffset();
+        DiskFile file = files.create(baseOffset, LogFiles.LOG);
+        contents.roll(Segment.startOn(file, files, baseOffset, spec.owner().wallMs()));
+    }
+
+    private void write() {
+        if (unwritten.isEmpty()) return;
+        writeToSegment();
+        if (contents.epochs() != view.epochs()) files.writeEpochs(contents.epochs());
+        view = contents.view();
+        boolean wantsFlush = !config.appends().cachesWrites();
+        if (wantsFlush || view.appendedBytes() >= nextReportAtBytes) {
+            nextReportAtBytes = view.appendedBytes() + CACHED_BYTES_PER_REPORT;
+            committer.submit(commitState, view, wantsFlush);
+        }
+        listener.run();
+    }
+
+    private void writeToSegment() {
+        if (unwritten.isEmpty()) return;
+        Segment active = contents.activeSegment();
+        active.file().write(active.sizeBytes() - unwrittenBytes, unwritten.toArray(new ByteBuffer[0]));
+        unwritten.clear();
+        unwrittenBytes = 0;
+    }
+
+    void onFlushed(LogView flushed) {
+        if (isDeleted) return;
+        flushedOffset = flushed.endOffset();
+        listener.run();
+    }
+
+    /** Null if the log has been deleted. */
+    Snapshot snapshot(long producerExpiryMs) {
+        if (isDeleted) return null;
+        write();
+        nextReportAtBytes = 0;
+        contents.producers().forgetSilentSince(spec.owner().wallMs() - producerExpiryMs);
+        return new Snapshot(view, contents.checkpoint());
+    }
+
+    /** Frees the directory's name at once, and removes the files in the background. Reads under way fail. */
+    public void delete() {
+        isDeleted = true;
+        unwritten.clear();
+        contents.close();
+        boolean hasFiles = contents.activeSegment() != null;
+        String uniqueName = Uuids.format(spec.id().topicId()) + "-" + spec.id().partition();
+        committer.forget(commitState, hasFiles ? files.renameForDeletion(uniqueName) : null);
+    }
+
+    /** @param onChange runs after each write, and whenever {@link #flushedOffset} moves */
+    public void listen(Runnable onChange) {
+        listener = onChange;
+    }
+
+    public void reconfigure(TopicConfig newConfig) {
+        config = newConfig;
+        if (flushedOffset < view.endOffset() && !config.appends().cachesWrites()) {
+            committer.submit(commitState, view, true);
+        }
+    }
+
+    public TopicConfig config() {
+        return config;
+    }
+
+    public LogView view() {
+        return view;
+    }
+
+    /** The offset that the next record will get. Ahead of the view's until the end of the turn. */
+    public long endOffset() {
+        return contents.endOffset();
+    }
+
+    /** Everything below it survives a power cut. */
+    public long flushedOffset() {
+        return flushedOffset;
+    }
+
+    /** Everything below it is committed. The log only remembers it, with each checkpoint; its owner decides it. */
+    public long highWatermark() {
+        return contents.highWatermark();
+    }
+
+    public void setHighWatermark(long offset) {
+        check(offset <= view.endOffset(), "the high watermark stays within the log", spec.name());
+        contents.setHighWatermark(offset);
+    }
+
+    public ProducerStates producers() {
+        return contents.producers();
+    }
+
+    LogSpec spec() {
+        return spec;
+    }
+
+    CommitState commitState() {
+        return commitState;
+    }
+
+    /** Any thread may ask. */
+    boolean isDeleted() {
+        return isDeleted;
+    }
+}

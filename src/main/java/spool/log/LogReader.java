@@ -1,0 +1,127 @@
+package spool.log;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import spool.compress.Compression;
+import spool.protocol.Payload;
+import spool.record.RecordBatch;
+import spool.record.RecordCursor;
+
+/**
+ * Finds things in logs: an index gives a position close by, and a short walk over batch headers does the rest. It has
+ * buffers to reuse, so each thread has its own. Files that were closed under a view give an {@link UncheckedIOException}.
+ */
+public final class LogReader {
+    /** One default index interval and the header after it, so that most searches take one read. */
+    private static final int WINDOW_BYTES = 4096 + 2 * RecordBatch.HEADER_BYTES;
+
+    private static final int REPLAY_BYTES = 1024 * 1024;
+
+    /** @param hasMore whether the byte limit, or the end of a segment, left out batches that may be wanted */
+    public record Found(Payload batches, boolean hasMore) {
+        static final Found NOTHING = new Found(Payload.EMPTY, false);
+        static final Found NO_ROOM = new Found(Payload.EMPTY, true);
+    }
+
+    public record Timed(long timestamp, long offset, int leaderEpoch) {}
+
+    private final BatchScanner scanner = new BatchScanner(ByteBuffer.allocateDirect(WINDOW_BYTES));
+    private final Compression compression = new Compression();
+
+    /**
+     * Whole batches from one segment, starting with the one that holds {@code offset}. No record is read.
+     *
+     * @param limitOffset no batch from here on is included
+     * @param atLeastOne whether a first batch that is over {@code maxBytes} is returned even so
+     */
+    public Found read(LogView log, long offset, long limitOffset, int maxBytes, boolean atLeastOne) {
+        if (offset >= limitOffset) return Found.NOTHING;
+        if (maxBytes < RecordBatch.HEADER_BYTES && !atLeastOne) return Found.NO_ROOM;
+        for (Segment segment : log.segmentsFrom(offset)) {
+            if (!seek(log, segment, offset)) continue;
+            int firstBytes = scanner.header().sizeBytes();
+            if (scanner.header().lastOffset() >= limitOffset) return Found.NOTHING;
+            if (firstBytes > maxBytes && !atLeastOne) return Found.NO_ROOM;
+            return extend(log, segment, limitOffset, Math.max(maxBytes, firstBytes));
+        }
+        return Found.NOTHING;
+    }
+
+    /** Leaves the scanner on the first batch that reaches the offset, if the segment has one. */
+    private boolean seek(LogView log, Segment segment, long offset) {
+        int size = log.sizeOf(segment);
+        scanner.over(segment.file(), segment.positionBefore(offset, size), size);
+        while (scanner.next()) {
+            if (scanner.header().lastOffset() >= offset) return true;
+        }
+        requireEnd(segment, size);
+        return false;
+    }
+
+    /** Takes the scanner's batch, and as many after it as both limits allow. */
+    private Found extend(LogView log, Segment segment, long limitOffset, int maxBytes) {
+        int start = (int) scanner.position();
+        int size = log.sizeOf(segment);
+        int end = (int) Math.min(size, (long) start + maxBytes);
+        boolean hasMore = end < size || segment != log.lastSegment();
+        if (end < size || limitOffset < log.endOffset()) {
+            int afterFirst = start + scanner.header().sizeBytes();
+            scanner.over(segment.file(), Math.max(afterFirst, segment.positionBefore(limitOffset, end)), end);
+            boolean isAtLimit = false;
+            while (!isAtLimit && scanner.next()) isAtLimit = scanner.header().lastOffset() >= limitOffset;
+            end = (int) scanner.position();
+            hasMore &= !isAtLimit;
+        }
+        return new Found(new Payload.InFile(segment.file(), start, end - start), hasMore);
+    }
+
+    /** The first record at or after a time. */
+    public Optional<Timed> findByTime(LogView log, long timestamp) {
+        for (Segment segment : log.segmentsFrom(log.startOffset())) {
+            if (log.maxTimestampOf(segment) < timestamp) continue;
+            int size = log.sizeOf(segment);
+            scanner.over(segment.file(), Math.min(segment.positionBeforeTime(timestamp), size), size);
+            while (scanner.next()) {
+                if (scanner.header().maxTimestamp() < timestamp) continue;
+                RecordBatch batch = scanner.batch();
+                for (RecordCursor record = batch.records(compression); record.next(); ) {
+                    if (record.timestamp() >= timestamp && record.offset() >= log.startOffset()) {
+                        return Optional.of(new Timed(record.timestamp(), record.offset(), batch.leaderEpoch()));
+                    }
+                }
+            }
+            requireEnd(segment, size);
+        }
+        return Optional.empty();
+    }
+
+    /** A megabyte or so of batches, in memory and checked, for state that is rebuilt from a log. */
+    public List<RecordBatch> readBatches(LogView log, long offset, long limitOffset) {
+        List<RecordBatch> batches = RecordBatch.split(
+                read(log, offset, limitOffset, REPLAY_BYTES, true).batches().toBuffer());
+        for (RecordBatch batch : batches) {
+            if (!batch.checksumMatches()) {
+                throw damage(log.lastSegment().file().path().getParent(), "offset " + batch.baseOffset());
+            }
+        }
+        return batches;
+    }
+
+    public Compression compression() {
+        return compression;
+    }
+
+    /** Skipping to the next segment would silently drop whatever the rest of this one holds. */
+    private void requireEnd(Segment segment, int size) {
+        if (scanner.position() != size) throw damage(segment.file().path(), "position " + scanner.position());
+    }
+
+    private static UncheckedIOException damage(Path path, String where) {
+        String message = path + " is damaged at " + where;
+        return new UncheckedIOException(message, new IOException(message));
+    }
+}

@@ -1,0 +1,187 @@
+package spool.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import spool.log.LogCheckpoint.SegmentState;
+import spool.record.RecordBatch;
+import spool.runtime.Disk;
+import spool.runtime.DiskFile;
+
+/**
+ * Brings one log back after a stop of any kind: takes its state from the checkpoint, puts the journal's bytes back in
+ * its segments, and reads on from the checkpoint for as long as the batches are whole.
+ */
+final class LogRecovery {
+    /** The files lack something that was durable. Cutting there would lose acknowledged records. */
+    static final class Damage extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Damage(String message) {
+            super(message);
+        }
+    }
+
+    private final LogSpec spec;
+    private final LogFiles files;
+    private final Disk disk;
+    private final LogCheckpoint checkpoint;
+    private final long wallMs;
+    private final NavigableMap<Long, DiskFile> segmentFiles = new TreeMap<>(); // By base offset.
+    private long durableOffset;
+    private boolean hasDirectory;
+
+    /** @param hasDirectory whether there is one that is this log's own, and not a deleted namesake's */
+    LogRecovery(LogSpec spec, LogFiles files, LogCheckpoint checkpoint, boolean hasDirectory, long wallMs) {
+        this.spec = spec;
+        this.files = files;
+        this.disk = files.disk();
+        this.checkpoint = checkpoint;
+        this.hasDirectory = hasDirectory;
+        this.wallMs = wallMs;
+        this.durableOffset = checkpoint.durableOffset();
+        if (!hasDirectory) return;
+        for (long baseOffset : LogFiles.segmentsAmong(disk.list(files.directory()))) {
+            segmentFiles.put(baseOffset, files.open(baseOffset, LogFiles.LOG));
+        }
+    }
+
+    LogSpec spec() {
+        return spec;
+    }
+
+    /** Only ever restores bytes; it never cuts. */
+    void restore(Journal.Entry entry) {
+        if (entry.endOffset() <= checkpoint.endOffset()) return;
+        if (!hasDirectory) files.createDirectory(spec.id().topicId());
+        hasDirectory = true;
+        segmentFiles
+                .computeIfAbsent(entry.segmentBaseOffset(), base -> files.create(base, LogFiles.LOG))
+                .write(entry.position(), entry.bytes());
+        durableOffset = Math.max(durableOffset, entry.endOffset());
+    }
+
+    /** May wait for the device. */
+    Log finish(BatchScanner scanner, Committer committer) throws Damage {
+        var contents = new LogContents(spec.id(), checkpoint, checkpointedSegments(scanner));
+        Segment last = contents.activeSegment();
+        boolean isWhole = last == null || readOn(contents, scanner);
+        for (long baseOffset : segmentFiles
+                .tailMap(last == null ? -1 : last.baseOffset(), false)
+                .keySet()) {
+            if (!isWhole || baseOffset != contents.endOffset()) break;
+            contents.roll(Segment.startOn(segmentFiles.get(baseOffset), files, baseOffset, wallMs));
+            isWhole = readOn(contents, scanner);
+        }
+        if (contents.endOffset() < durableOffset) throw endsEarly(contents);
+
+        cutAfter(contents.activeSegment());
+        var flusher = new LogFlusher(files, checkpoint);
+        if (contents.endOffset() > durableOffset) flusher.flushBatches(contents.view());
+        if (contents.activeSegment() != null) files.mendEpochs(contents.epochs());
+        return new Log(spec, flusher, contents, committer);
+    }
+
+    /** What to remember of a damaged log, so that the damage is still seen once the journal has moved on. */
+    LogCheckpoint abandon() {
+        for (DiskFile file : segmentFiles.values()) {
+            file.flush();
+            file.close();
+        }
+        return checkpoint
+                .withTopicId(spec.id().topicId())
+                .withPartition(spec.id().partition())
+                .withDurableOffset(durableOffset);
+    }
+
+    private List<Segment> checkpointedSegments(BatchScanner scanner) throws Damage {
+        var segments = new ArrayList<Segment>();
+        for (SegmentState state : checkpoint.segments()) {
+            DiskFile file = segmentFiles.get(state.baseOffset());
+            if (file == null) throw new Damage(files.segmentFile(state.baseOffset(), LogFiles.LOG) + " is missing");
+            if (file.size() < state.sizeBytes()) {
+                throw new Damage(
+                        file.path() + " has " + file.size() + " bytes, but " + state.sizeBytes() + " were flushed");
+            }
+            var segment = new Segment(file, files, state);
+            segments.add(trimIndexes(segment) ? segment : reindex(state, file, scanner));
+        }
+        return segments;
+    }
+
+    /** Drops the entries that came after the checkpoint, which may be torn. False if some before it are gone. */
+    private boolean trimIndexes(Segment segment) {
+        for (Index index : List.of(segment.offsetIndex(), segment.timeIndex())) {
+            long size = disk.exists(index.file().path()) ? index.file().size() : -1;
+            if (size < index.sizeBytes()) return false;
+            if (size > index.sizeBytes()) index.file().truncate(index.sizeBytes());
+        }
+        return true;
+    }
+
+    private Segment reindex(SegmentState state, DiskFile file, BatchScanner scanner) throws Damage {
+        var segment = Segment.startOn(file, files, state.baseOffset(), state.createdWallMs());
+        scanner.over(file, 0, state.sizeBytes());
+        while (scanner.next()) {
+            segment.add(scanner.header(), spec.config().segments().indexIntervalBytes());
+        }
+        if (segment.sizeBytes() != state.sizeBytes()) {
+            throw new Damage(file.path() + " is damaged at position " + segment.sizeBytes());
+        }
+        segment.seal();
+        segment.offsetIndex().file().flush();
+        segment.timeIndex().file().flush();
+        return segment;
+    }
+
+    /** Adds the batches that follow in the active segment, and returns whether they reach the end of its file. */
+    private boolean readOn(LogContents contents, BatchScanner scanner) {
+        DiskFile file = contents.activeSegment().file();
+        long size = file.size();
+        scanner.over(file, contents.activeSegment().sizeBytes(), size);
+        while (scanner.next() && follows(scanner.batch(), contents)) {
+            RecordBatch batch = scanner.header();
+            // If its flush failed, the system shows these bytes but will never write them unless asked anew.
+            if (batch.nextOffset() > durableOffset) file.write(scanner.position(), batch.bytes());
+            contents.add(batch, spec.config().segments().indexIntervalBytes(), wallMs);
+        }
+        return scanner.position() == size;
+    }
+
+    /** The checksum leaves out the base offset and the leader epoch, so those are checked against what came before. */
+    private static boolean follows(RecordBatch batch, LogContents contents) {
+        return batch.baseOffset() == contents.endOffset()
+                && batch.leaderEpoch() >= contents.epochs().latest()
+                && batch.checksumMatches();
+    }
+
+    private Damage endsEarly(LogContents contents) {
+        Segment last = contents.activeSegment();
+        String where = last == null
+                ? files.directory() + " is empty"
+                : last.file().path() + " is damaged at position " + last.sizeBytes();
+        return new Damage(where + " (offset " + contents.endOffset() + "), but records up to offset " + durableOffset
+                + " were flushed");
+    }
+
+    /** Durably, or a second power cut could bring the torn tail back behind newer batches. */
+    private void cutAfter(Segment last) {
+        if (last != null && last.file().size() > last.sizeBytes()) {
+            last.file().truncate(last.sizeBytes());
+            last.file().flush();
+        }
+        SortedMap<Long, DiskFile> later = segmentFiles.tailMap(last == null ? -1 : last.baseOffset(), false);
+        later.forEach((baseOffset, file) -> {
+            file.close();
+            files.deleteSegment(baseOffset);
+        });
+        if (last == null && hasDirectory) {
+            disk.deleteDirectory(files.directory());
+            disk.flushDirectory(files.directory().getParent());
+        } else if (!later.isEmpty()) {
+            disk.flushDirectory(files.directory());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package spool.log;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import spool.log.LogCheckpoint.ProducerBatch;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+import spool.record.RecordBatch;
+
+/**
+ * Each idempotent producer's latest batches in one log, so that a retry is stored once and nothing is stored out of
+ * order. It follows from the batches alone, which is how recovery rebuilds it.
+ */
+public final class ProducerStates {
+    /** A producer has at most this many batches in flight to a partition, so it can retry no older one. */
+    private static final int BATCHES_KEPT = 5;
+
+    private final Map<Long, List<ProducerBatch>> byProducer = new HashMap<>();
+
+    ProducerStates(List<ProducerBatch> batches) {
+        for (ProducerBatch batch : batches) historyOf(batch.producerId()).add(batch);
+    }
+
+    /**
+     * Returns the stored batch that this one repeats, or null if it is the next one.
+     *
+     * @throws ApiException if it is neither
+     */
+    public ProducerBatch admit(RecordBatch batch, boolean logHasHeldRecords) {
+        if (!batch.hasProducerId()) return null;
+        List<ProducerBatch> history = byProducer.get(batch.producerId());
+        if (history == null) {
+            // The producer may have expired, so any sequence will do. But a new log can have forgotten nobody: there,
+            // accepting the second batch would lock out the first, which is on its way again.
+            if (!logHasHeldRecords) requireSequence(batch, 0);
+            return null;
+        }
+        ProducerBatch last = history.get(history.size() - 1);
+        if (batch.producerEpoch() < last.epoch()) {
+            throw new ApiException(
+                    ErrorCode.INVALID_PRODUCER_EPOCH,
+                    "Producer " + batch.producerId() + " has moved on from epoch " + batch.producerEpoch() + " to "
+                            + last.epoch());
+        }
+        int expected = batch.producerEpoch() > last.epoch() ? 0 : RecordBatch.sequenceAfter(last.lastSequence(), 1);
+        if (batch.baseSequence() == expected) return null;
+        for (ProducerBatch stored : history) {
+            if (repeats(batch, stored)) return stored;
+        }
+        requireSequence(batch, expected);
+        return null;
+    }
+
+    private static boolean repeats(RecordBatch batch, ProducerBatch stored) {
+        return stored.epoch() == batch.producerEpoch()
+                && stored.firstSequence() == batch.baseSequence()
+                && stored.lastSequence() == batch.lastSequence();
+    }
+
+    private static void requireSequence(RecordBatch batch, int expected) {
+        if (batch.baseSequence() == expected) return;
+        throw new ApiException(
+                ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
+                "Producer " + batch.producerId() + " sent sequence " + batch.baseSequence() + ", but " + expected
+                        + " is next");
+    }
+
+    void record(RecordBatch batch, long wallMs) {
+        if (!batch.hasProducerId()) return;
+        List<ProducerBatch> history = historyOf(batch.producerId());
+        if (history.size() == BATCHES_KEPT) history.remove(0);
+        history.add(new ProducerBatch(
+                batch.producerId(),
+                batch.producerEpoch(),
+                batch.baseSequence(),
+                batch.lastSequence(),
+                batch.baseOffset(),
+                batch.lastOffset(),
+                batch.maxTimestamp(),
+                wallMs));
+    }
+
+    void forgetSilentSince(long wallMs) {
+        byProducer.values().removeIf(history -> history.get(history.size() - 1).appendedWallMs() < wallMs);
+    }
+
+    List<ProducerBatch> snapshot() {
+        var batches = new ArrayList<ProducerBatch>();
+        byProducer.values().forEach(batches::addAll);
+        return batches;
+    }
+
+    private List<ProducerBatch> historyOf(long producerId) {
+        return byProducer.computeIfAbsent(producerId, id -> new ArrayList<>(BATCHES_KEPT));
+    }
+}

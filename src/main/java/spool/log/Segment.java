@@ -1,0 +1,140 @@
+package spool.log;
+
+import spool.config.TopicConfig;
+import spool.log.LogCheckpoint.SegmentState;
+import spool.record.RecordBatch;
+import spool.runtime.DiskFile;
+
+/** A stretch of a log: one file of batches and its two indexes. The log's writer changes it, and any thread reads it. */
+final class Segment {
+    private final long baseOffset;
+    private final long createdWallMs;
+    private final DiskFile file;
+    private final Index offsets;
+    private final Index times;
+
+    // Readers use these two only once the segment is full, and learn that from a view that was published afterwards.
+    private int sizeBytes;
+    private long maxTimestamp;
+
+    private long offsetOfMaxTimestamp;
+    private int lastIndexedPosition;
+    private long lastIndexedTimestamp;
+
+    /** Takes the state's word for what the files hold. */
+    Segment(DiskFile file, LogFiles files, SegmentState state) {
+        this.baseOffset = state.baseOffset();
+        this.createdWallMs = state.createdWallMs();
+        this.file = file;
+        this.offsets = new Index(files.open(baseOffset, LogFiles.OFFSET_INDEX), Integer.BYTES, state.offsetEntries());
+        this.times = new Index(files.open(baseOffset, LogFiles.TIME_INDEX), Long.BYTES, state.timeEntries());
+        this.sizeBytes = state.sizeBytes();
+        this.maxTimestamp = state.maxTimestamp();
+        this.offsetOfMaxTimestamp = state.offsetOfMaxTimestamp();
+        this.lastIndexedPosition = state.lastIndexedPosition();
+        this.lastIndexedTimestamp = state.lastIndexedTimestamp();
+    }
+
+    /** A segment that counts nothing in its file yet, with empty indexes. */
+    static Segment startOn(DiskFile file, LogFiles files, long baseOffset, long wallMs) {
+        files.create(baseOffset, LogFiles.OFFSET_INDEX).close();
+        files.create(baseOffset, LogFiles.TIME_INDEX).close();
+        return new Segment(
+                file, files, SegmentState.DEFAULT.withBaseOffset(baseOffset).withCreatedWallMs(wallMs));
+    }
+
+    /** Counts a batch as the next in the file. Putting its bytes there is the caller's job. */
+    void add(RecordBatch batch, int indexIntervalBytes) {
+        if (batch.maxTimestamp() > maxTimestamp) {
+            maxTimestamp = batch.maxTimestamp();
+            offsetOfMaxTimestamp = batch.lastOffset();
+        }
+        if (sizeBytes - lastIndexedPosition > indexIntervalBytes) {
+            offsets.append(batch.lastOffset() - baseOffset, sizeBytes);
+            lastIndexedPosition = sizeBytes;
+            indexMaxTimestamp();
+        }
+        sizeBytes += batch.sizeBytes();
+    }
+
+    private void indexMaxTimestamp() {
+        if (maxTimestamp <= lastIndexedTimestamp) return;
+        times.append(maxTimestamp, (int) (offsetOfMaxTimestamp - baseOffset));
+        lastIndexedTimestamp = maxTimestamp;
+    }
+
+    boolean hasRoomFor(RecordBatch batch, TopicConfig.Segments limits) {
+        return (long) sizeBytes + batch.sizeBytes() <= limits.maxBytes()
+                && Math.max(offsets.sizeBytes(), times.sizeBytes()) < limits.maxIndexBytes()
+                && batch.lastOffset() - baseOffset <= Integer.MAX_VALUE;
+    }
+
+    /** Nothing more will be added. As in Kafka, the time index ends with the segment's latest timestamp. */
+    void seal() {
+        indexMaxTimestamp();
+        writeIndexes();
+    }
+
+    void writeIndexes() {
+        offsets.writeTail();
+        times.writeTail();
+    }
+
+    SegmentState state() {
+        return new SegmentState(
+                baseOffset,
+                sizeBytes,
+                offsets.entries(),
+                times.entries(),
+                lastIndexedPosition,
+                lastIndexedTimestamp,
+                maxTimestamp,
+                offsetOfMaxTimestamp,
+                createdWallMs);
+    }
+
+    /** Where some batch starts that is not past either limit, and is at most an index interval short of one. */
+    int positionBefore(long offset, int maxPosition) {
+        return Math.max(0, offsets.lastValueWithin(offset - baseOffset, maxPosition));
+    }
+
+    /** Where some batch starts before which every record is older than this. */
+    int positionBeforeTime(long timestamp) {
+        int relativeOffset = times.lastValueWithin(timestamp - 1, Integer.MAX_VALUE);
+        return relativeOffset == Index.NOT_FOUND ? 0 : positionBefore(baseOffset + relativeOffset, Integer.MAX_VALUE);
+    }
+
+    long baseOffset() {
+        return baseOffset;
+    }
+
+    int sizeBytes() {
+        return sizeBytes;
+    }
+
+    long maxTimestamp() {
+        return maxTimestamp;
+    }
+
+    long createdWallMs() {
+        return createdWallMs;
+    }
+
+    DiskFile file() {
+        return file;
+    }
+
+    Index offsetIndex() {
+        return offsets;
+    }
+
+    Index timeIndex() {
+        return times;
+    }
+
+    void close() {
+        file.close();
+        offsets.file().close();
+        times.file().close();
+    }
+}

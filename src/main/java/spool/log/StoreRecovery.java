@@ -1,0 +1,129 @@
+package spool.log;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import spool.protocol.PartitionId;
+import spool.runtime.Disk;
+import spool.runtime.Parallel;
+
+/** Brings a directory's logs back, and removes what deleted topics left behind. It starts on the commit loop. */
+final class StoreRecovery {
+    private static final int SCAN_BYTES = 256 * 1024;
+
+    private final LogStore.Resources resources;
+    private final LogStore.Options options;
+    private final Disk disk;
+    private final Path root;
+    private final Map<PartitionId, LogSpec> wanted = new LinkedHashMap<>();
+    private final Map<PartitionId, LogRecovery> recoveries = new LinkedHashMap<>();
+    private final Deque<BatchScanner> idleScanners = new ArrayDeque<>();
+    private final LogStore.Recovered result = new LogStore.Recovered(new LinkedHashMap<>(), new LinkedHashMap<>());
+    private final CheckpointFile checkpoints;
+    private Map<PartitionId, LogCheckpoint> checkpointed;
+
+    StoreRecovery(
+            LogStore.Resources resources, LogStore.Options options, CheckpointFile checkpoints, List<LogSpec> specs) {
+        this.resources = resources;
+        this.options = options;
+        this.disk = resources.disk();
+        this.root = options.directory().path();
+        this.checkpoints = checkpoints;
+        for (LogSpec spec : specs) wanted.put(spec.id(), spec);
+    }
+
+    void run(Journal journal, Committer committer, Consumer<LogStore.Recovered> onDone) {
+        // The last process may have died between making a name here and flushing it.
+        disk.flushDirectory(root);
+        checkpointed = checkpoints.recover(wanted::containsKey);
+        claimDirectories();
+        for (LogSpec spec : wanted.values()) {
+            if (checkpointed.containsKey(spec.id())) recoveryOf(spec, false);
+        }
+        journal.recover(checkpoints.journalGeneration(), entry -> {
+            LogSpec spec = wanted.get(entry.id());
+            if (spec != null) recoveryOf(spec, false).restore(entry);
+        });
+        Parallel.forEach(
+                recoveries.values(),
+                options.backgroundFlushes(),
+                (recovery, next) -> finish(recovery, committer, next),
+                () -> onDone.accept(result));
+    }
+
+    private void claimDirectories() {
+        var byName = new HashMap<String, LogSpec>();
+        for (LogSpec spec : wanted.values()) byName.put(spec.name().toString(), spec);
+        for (String name : disk.list(root)) {
+            var files = new LogFiles(disk, root.resolve(name));
+            LogSpec spec = byName.get(name);
+            if (spec != null && isOwn(files, spec)) recoveryOf(spec, true);
+            else if (spec != null || isLeftOver(name, files)) remove(files.directory());
+        }
+    }
+
+    /**
+     * A directory with no readable topic id has never been flushed, unless a checkpoint says so. Whichever topic it was
+     * made for, anything in it that was acknowledged is also in the journal.
+     */
+    private boolean isOwn(LogFiles files, LogSpec spec) {
+        UUID topicId = spec.id().topicId();
+        if (files.readTopicId().equals(Optional.of(topicId))) return true;
+        if (!checkpointed.containsKey(spec.id())) return false;
+        files.writeTopicId(topicId);
+        return true;
+    }
+
+    /** Durably, or after a power cut its segments could turn up in the directory that takes its name. */
+    private void remove(Path directory) {
+        disk.deleteDirectory(directory);
+        disk.flushDirectory(root);
+    }
+
+    private boolean isLeftOver(String name, LogFiles files) {
+        return options.kind() == LogStore.Kind.PARTITIONS
+                && !name.equals(LogStore.METADATA_PARTITION.toString())
+                && files.isSpoolsOwn();
+    }
+
+    private LogRecovery recoveryOf(LogSpec spec, boolean hasDirectory) {
+        return recoveries.computeIfAbsent(
+                spec.id(),
+                id -> new LogRecovery(
+                        spec,
+                        new LogFiles(disk, root.resolve(spec.name().toString())),
+                        checkpointed.getOrDefault(id, LogCheckpoint.DEFAULT),
+                        hasDirectory,
+                        resources.commitLoop().wallMs()));
+    }
+
+    private void finish(LogRecovery recovery, Committer committer, Runnable onDone) {
+        BatchScanner scanner =
+                idleScanners.isEmpty() ? new BatchScanner(ByteBuffer.allocate(SCAN_BYTES)) : idleScanners.pop();
+        PartitionId id = recovery.spec().id();
+        resources.diskThreads().execute(() -> {
+            try {
+                Log log = recovery.finish(scanner, committer);
+                resources.commitLoop().execute(() -> result.logs().put(id, log));
+            } catch (LogRecovery.Damage damage) {
+                LogCheckpoint reminder = recovery.abandon();
+                resources.commitLoop().execute(() -> {
+                    checkpoints.put(reminder);
+                    result.damaged().put(id, damage.getMessage());
+                });
+            }
+            resources.commitLoop().execute(() -> {
+                idleScanners.push(scanner);
+                onDone.run();
+            });
+        });
+    }
+}

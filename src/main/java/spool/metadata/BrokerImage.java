@@ -1,0 +1,31 @@
+package spool.metadata;
+
+import java.util.Optional;
+import spool.metadata.MetadataRecord.BrokerRegistered;
+import spool.metadata.MetadataRecord.Endpoint;
+import spool.runtime.Address;
+
+/** One broker, up or down. */
+public record BrokerImage(BrokerRegistered registration, BrokerState state) {
+    public int id() {
+        return registration.brokerId();
+    }
+
+    public long epoch() {
+        return registration.brokerEpoch();
+    }
+
+    /** May be null. */
+    public String rack() {
+        return registration.rack();
+    }
+
+    public Optional<Address> addressOn(String listenerName) {
+        for (Endpoint endpoint : registration.endpoints()) {
+            if (endpoint.listenerName().equals(listenerName)) {
+                return Optional.of(new Address(endpoint.host(), endpoint.port()));
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,60 @@
+package spool.metadata;
+
+import java.util.List;
+import java.util.UUID;
+import spool.metadata.MetadataRecord.PartitionState;
+
+/**
+ * The cluster as of one point in the metadata log.
+ *
+ * @param endOffset every record below it has been replayed
+ * @param topicsByName keyed by {@link TopicNames#collisionKey}
+ * @param firstLeaderEpoch where a new topic's epochs start: above any deleted topic's, or clients that knew an old topic
+ *     of the same name would take the new one's metadata for stale
+ */
+public record MetadataImage(
+        long endOffset,
+        PersistentMap<Integer, BrokerImage> brokersById,
+        PersistentMap<String, TopicImage> topicsByName,
+        PersistentMap<UUID, TopicImage> topicsById,
+        int partitionCount,
+        long nextProducerId,
+        int firstLeaderEpoch) {
+    public static final MetadataImage EMPTY =
+            new MetadataImage(0, new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), 0, 0, 0);
+
+    /** Null if there is none, like the other lookups. */
+    public BrokerImage broker(int id) {
+        return brokersById.get(id);
+    }
+
+    public TopicImage topic(String name) {
+        TopicImage topic = topicsByName.get(TopicNames.collisionKey(name));
+        return topic != null && topic.name().equals(name) ? topic : null;
+    }
+
+    public TopicImage topic(UUID id) {
+        return topicsById.get(id);
+    }
+
+    public PartitionState partition(UUID topicId, int partition) {
+        TopicImage topic = topic(topicId);
+        return topic != null && topic.hasPartition(partition)
+                ? topic.partitions().get(partition)
+                : null;
+    }
+
+    /** In order of id. */
+    public List<BrokerImage> brokers() {
+        return brokersById.values();
+    }
+
+    public List<TopicImage> topics() {
+        return topicsByName.values();
+    }
+
+    public BrokerState stateOf(int brokerId) {
+        BrokerImage broker = broker(brokerId);
+        return broker == null ? BrokerState.FENCED : broker.state();
+    }
+}

@@ -1,0 +1,126 @@
+package spool.metadata;
+
+import static spool.runtime.Invariants.check;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import spool.metadata.MetadataRecord.BrokerRegistered;
+import spool.metadata.MetadataRecord.BrokerStateChanged;
+import spool.metadata.MetadataRecord.CountersAdvanced;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.MetadataRecord.TopicCreated;
+import spool.metadata.MetadataRecord.TopicDeleted;
+import spool.metadata.MetadataRecord.TopicSettingValue;
+
+/** Applies records to an image, to give the next. A record that does not fit stops the node: skipping it would be worse. */
+public final class Replay {
+    private PersistentMap<Integer, BrokerImage> brokers;
+    private PersistentMap<String, TopicImage> topicsByName;
+    private PersistentMap<UUID, TopicImage> topicsById;
+    private int partitionCount;
+    private long nextProducerId;
+    private int firstLeaderEpoch;
+
+    /** Each topic's partitions are copied once, however many records change them. */
+    private final Map<UUID, List<PartitionState>> editedPartitions = new LinkedHashMap<>();
+
+    private final Set<UUID> changedTopics = new LinkedHashSet<>();
+
+    public Replay(MetadataImage from) {
+        brokers = from.brokersById();
+        topicsByName = from.topicsByName();
+        topicsById = from.topicsById();
+        partitionCount = from.partitionCount();
+        nextProducerId = from.nextProducerId();
+        firstLeaderEpoch = from.firstLeaderEpoch();
+    }
+
+    public void apply(MetadataRecord record) {
+        if (record instanceof PartitionState state) {
+            setPartition(state);
+        } else if (record instanceof TopicCreated created) {
+            createTopic(created);
+        } else if (record instanceof TopicDeleted deleted) {
+            deleteTopic(deleted.topicId());
+        } else if (record instanceof BrokerRegistered registered) {
+            brokers = brokers.with(registered.brokerId(), new BrokerImage(registered, BrokerState.FENCED));
+        } else if (record instanceof BrokerStateChanged change) {
+            BrokerRegistered registration = brokers.get(change.brokerId()).registration();
+            brokers =
+                    brokers.with(change.brokerId(), new BrokerImage(registration, BrokerState.withId(change.state())));
+        } else if (record instanceof CountersAdvanced counters) {
+            nextProducerId = counters.nextProducerId();
+            firstLeaderEpoch = counters.firstLeaderEpoch();
+        } else {
+            check(false, "every kind of record can be replayed", record);
+        }
+    }
+
+    public MetadataImage finish(long endOffset) {
+        editedPartitions.forEach((id, partitions) -> {
+            TopicImage topic = topicsById.get(id);
+            putTopic(new TopicImage(topic.name(), id, topic.settings(), List.copyOf(partitions)));
+        });
+        editedPartitions.clear();
+        return new MetadataImage(
+                endOffset, brokers, topicsByName, topicsById, partitionCount, nextProducerId, firstLeaderEpoch);
+    }
+
+    /** Those that were created, changed or deleted. */
+    Set<UUID> changedTopics() {
+        return changedTopics;
+    }
+
+    private void createTopic(TopicCreated created) {
+        check(topicsByName.get(TopicNames.collisionKey(created.name())) == null, "a name has one topic", created);
+        var settings = new TreeMap<String, String>();
+        for (TopicSettingValue setting : created.settings()) settings.put(setting.name(), setting.value());
+        putTopic(new TopicImage(
+                created.name(), created.topicId(), Collections.unmodifiableSortedMap(settings), List.of()));
+    }
+
+    private void putTopic(TopicImage topic) {
+        topicsByName = topicsByName.with(TopicNames.collisionKey(topic.name()), topic);
+        topicsById = topicsById.with(topic.id(), topic);
+        changedTopics.add(topic.id());
+    }
+
+    private void deleteTopic(UUID id) {
+        for (PartitionState partition : partitionsOf(id)) {
+            firstLeaderEpoch = Math.max(firstLeaderEpoch, partition.leaderEpoch() + 1);
+            partitionCount--;
+        }
+        editedPartitions.remove(id);
+        topicsByName =
+                topicsByName.without(TopicNames.collisionKey(topicsById.get(id).name()));
+        topicsById = topicsById.without(id);
+        changedTopics.add(id);
+    }
+
+    private void setPartition(PartitionState state) {
+        List<PartitionState> partitions = partitionsOf(state.topicId());
+        if (state.partition() == partitions.size()) {
+            partitions.add(state);
+            partitionCount++;
+            return;
+        }
+        PartitionState before = partitions.set(state.partition(), state);
+        check(state.partitionEpoch() == before.partitionEpoch() + 1, "partition epochs advance by one", state);
+        check(
+                state.leader() == before.leader() || state.leaderEpoch() > before.leaderEpoch(),
+                "an epoch has one leader",
+                state);
+    }
+
+    private List<PartitionState> partitionsOf(UUID topicId) {
+        return editedPartitions.computeIfAbsent(
+                topicId, id -> new ArrayList<>(topicsById.get(id).partitions()));
+    }
+}

@@ -1,0 +1,29 @@
+package spool.metadata;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.UUID;
+import spool.metadata.MetadataRecord.PartitionState;
+
+/**
+ * One topic.
+ *
+ * @param settings only those that were set on the topic itself
+ * @param partitions each at the index of its number
+ */
+public record TopicImage(String name, UUID id, SortedMap<String, String> settings, List<PartitionState> partitions) {
+    public static final int NO_LEADER = -1;
+
+    public boolean hasPartition(int partition) {
+        return partition >= 0 && partition < partitions.size();
+    }
+
+    public int replicationFactor() {
+        return partitions.get(0).replicas().size();
+    }
+
+    /** Whether the brokers themselves write to it. */
+    public boolean isInternal() {
+        return TopicNames.isInternal(name);
+    }
+}

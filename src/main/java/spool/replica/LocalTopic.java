@@ -1,0 +1,65 @@
+package spool.replica;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import spool.config.TopicConfig;
+import spool.metadata.TopicImage;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+
+/** A topic, and whichever of its partitions this broker has. It never changes: a new one takes its place. */
+public final class LocalTopic {
+    static final LocalTopic UNKNOWN_NAME = new LocalTopic(null, null, new Replica[0], Set.of());
+    static final LocalTopic UNKNOWN_ID = new LocalTopic(null, null, new Replica[0], Set.of());
+
+    private final TopicImage image;
+    private final TopicConfig config;
+    private final Replica[] replicas;
+    private final Set<Integer> damaged;
+
+    LocalTopic(TopicImage image, TopicConfig config, Replica[] replicas, Set<Integer> damaged) {
+        this.image = image;
+        this.config = config;
+        this.replicas = replicas;
+        this.damaged = damaged;
+    }
+
+    /** Null if this broker can't serve it, and then {@link #whyMissing} has the error for the client. */
+    public Replica replica(int partition) {
+        return partition >= 0 && partition < replicas.length ? replicas[partition] : null;
+    }
+
+    public ErrorCode whyMissing(int partition) {
+        if (this == UNKNOWN_ID) return ErrorCode.UNKNOWN_TOPIC_ID;
+        if (image == null || !image.hasPartition(partition)) return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        return damaged.contains(partition) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER;
+    }
+
+    /** @throws ApiException unless this broker leads the partition, in the epoch that the client believes in */
+    public ReplicaView leaderView(int partition, int believedEpoch) {
+        Replica replica = replica(partition);
+        ReplicaView view = replica == null ? null : replica.view();
+        ErrorCode error = view == null ? whyMissing(partition) : view.leadershipError(believedEpoch);
+        if (error != ErrorCode.NONE) throw new ApiException(error, null);
+        return view;
+    }
+
+    /** Null if there is no such topic. */
+    public TopicImage image() {
+        return image;
+    }
+
+    TopicConfig config() {
+        return config;
+    }
+
+    Set<Integer> damaged() {
+        return damaged;
+    }
+
+    List<Replica> replicas() {
+        return Arrays.stream(replicas).filter(Objects::nonNull).toList();
+    }
+}

@@ -1,0 +1,38 @@
+package spool.replica;
+
+import spool.log.LogView;
+import spool.protocol.ErrorCode;
+import spool.record.RecordBatch;
+
+/**
+ * A replica's role and bounds at one instant. A request reads one of these, so its answer is consistent in itself.
+ *
+ * @param epochStartOffset on a leader, where its log ended when it took over
+ */
+public record ReplicaView(Role role, int leaderEpoch, LogView log, long highWatermark, long epochStartOffset) {
+    public enum Role {
+        LEADER,
+        FOLLOWER,
+        /** Deleted, or moved to other brokers. */
+        GONE
+    }
+
+    /** Whether a request for the leader may go ahead, from a client that believes in this epoch, or in -1 for any. */
+    public ErrorCode leadershipError(int believedEpoch) {
+        if (believedEpoch != RecordBatch.NO_LEADER_EPOCH && role != Role.GONE) {
+            if (believedEpoch < leaderEpoch) return ErrorCode.FENCED_LEADER_EPOCH;
+            if (believedEpoch > leaderEpoch) return ErrorCode.UNKNOWN_LEADER_EPOCH;
+        }
+        return role == Role.LEADER ? ErrorCode.NONE : ErrorCode.NOT_LEADER_OR_FOLLOWER;
+    }
+
+    /** Until this holds, an earlier leader may have shown clients a higher watermark than ours (KIP-207). */
+    public boolean knowsEndOffset() {
+        return highWatermark >= epochStartOffset;
+    }
+
+    /** Below it, no transaction is open. */
+    public long lastStableOffset() {
+        return highWatermark;
+    }
+}

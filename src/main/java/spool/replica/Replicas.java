@@ -1,0 +1,170 @@
+package spool.replica;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import spool.config.BrokerConfig;
+import spool.config.TopicConfig;
+import spool.log.Log;
+import spool.log.LogSpec;
+import spool.log.LogStore;
+import spool.metadata.MetadataCache;
+import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicImage;
+import spool.protocol.PartitionId;
+import spool.protocol.TopicPartition;
+import spool.protocol.Uuids;
+import spool.runtime.Loop;
+import spool.runtime.Parallel;
+
+/**
+ * Keeps this broker's replicas as the metadata says they should be. Any thread may look one up; the other methods run on
+ * the quorum's reactor.
+ */
+public final class Replicas {
+    private final BrokerConfig config;
+    private final Loop loop;
+    private final List<Worker> workers;
+    private final LogStore store;
+    private final MetadataCache metadata;
+    private final Logger logger;
+    private final Map<String, LocalTopic> byName = new ConcurrentHashMap<>();
+    private final Map<UUID, LocalTopic> byId = new ConcurrentHashMap<>();
+    private LogStore.Recovered recovered = LogStore.Recovered.NOTHING;
+    private boolean isStopping;
+
+    public Replicas(
+            BrokerConfig config,
+            Loop loop,
+            List<Worker> workers,
+            LogStore store,
+            MetadataCache metadata,
+            Logger logger) {
+        this.config = config;
+        this.loop = loop;
+        this.workers = workers;
+        this.store = store;
+        this.metadata = metadata;
+        this.logger = logger;
+    }
+
+    public LocalTopic topic(String name) {
+        return byName.getOrDefault(name, LocalTopic.UNKNOWN_NAME);
+    }
+
+    /** By id if there is one: newer versions of requests have ids where older ones have names. */
+    public LocalTopic topic(String name, UUID id) {
+        return id.equals(Uuids.ZERO) ? topic(name) : byId.getOrDefault(id, LocalTopic.UNKNOWN_ID);
+    }
+
+    /** Recovers the logs, and from then on follows the metadata. The image must be up to date: other logs are deleted. */
+    public void start(Runnable onStarted) {
+        MetadataImage image = metadata.image();
+        var specs = new ArrayList<LogSpec>();
+        for (TopicImage topic : image.topics()) {
+            TopicConfig topicConfig = config.topicConfig(topic.settings());
+            for (PartitionState state : topic.partitions()) {
+                if (state.replicas().contains(config.nodeId())) {
+                    specs.add(specOf(topic, state.partition(), topicConfig));
+                }
+            }
+        }
+        store.recover(
+                specs,
+                found -> loop.execute(() -> {
+                    recovered = found;
+                    for (TopicImage topic : image.topics()) update(topic);
+                    recovered = LogStore.Recovered.NOTHING;
+                    var perhapsChanged = new LinkedHashSet<>(byId.keySet());
+                    for (TopicImage topic : metadata.image().topics()) perhapsChanged.add(topic.id());
+                    onMetadata(metadata.image(), perhapsChanged);
+                    metadata.listen(this::onMetadata);
+                    onStarted.run();
+                }));
+    }
+
+    /** Lets the appends that are under way finish, and leaves the logs with nothing to recover. */
+    public void stop(Runnable onStopped) {
+        isStopping = true;
+        for (LocalTopic topic : byId.values()) onWorkers(topic, Replica::stopAppends);
+        Parallel.forEach(
+                workers,
+                workers.size(),
+                (worker, onDone) -> worker.loop().execute(() -> worker.loop().defer(() -> loop.execute(onDone))),
+                () -> store.close(() -> loop.execute(onStopped)));
+    }
+
+    private void onMetadata(MetadataImage image, Set<UUID> changedTopics) {
+        if (isStopping) return;
+        // Deletions first, since a new topic may take a deleted one's name and so its directories.
+        for (UUID id : changedTopics) {
+            if (image.topic(id) == null) delete(id);
+        }
+        for (UUID id : changedTopics) {
+            if (image.topic(id) != null) update(image.topic(id));
+        }
+    }
+
+    private void delete(UUID id) {
+        LocalTopic topic = byId.remove(id);
+        if (topic == null) return;
+        byName.remove(topic.image().name());
+        onWorkers(topic, Replica::delete);
+    }
+
+    private void update(TopicImage topic) {
+        LocalTopic old = byId.getOrDefault(topic.id(), LocalTopic.UNKNOWN_ID);
+        boolean sameSettings = old.image() != null && old.image().settings() == topic.settings();
+        TopicConfig topicConfig = sameSettings ? old.config() : config.topicConfig(topic.settings());
+        var replicas = new Replica[topic.partitions().size()];
+        var damaged = new HashSet<>(old.damaged());
+        for (PartitionState state : topic.partitions()) {
+            int partition = state.partition();
+            if (!state.replicas().contains(config.nodeId()) || damaged.contains(partition)) continue;
+            Replica replica = old.replica(partition);
+            replicas[partition] = replica != null ? replica : open(specOf(topic, partition, topicConfig), state);
+            if (replicas[partition] == null) damaged.add(partition);
+            if (replica != null && (!sameSettings || old.image().partitions().get(partition) != state)) {
+                replica.worker().loop().execute(() -> replica.update(state, topicConfig));
+            }
+        }
+        var local = new LocalTopic(topic, topicConfig, replicas, damaged);
+        byId.put(topic.id(), local);
+        byName.put(topic.name(), local);
+    }
+
+    /** Null if the log is damaged. */
+    private Replica open(LogSpec spec, PartitionState state) {
+        String damage = recovered.damaged().get(spec.id());
+        if (damage != null) {
+            logger.log(Level.ERROR, "Partition " + spec.name() + " is offline: " + damage);
+            return null;
+        }
+        Log log = recovered.logs().get(spec.id());
+        return new Replica(config.nodeId(), workerOf(spec.name()), log != null ? log : store.create(spec), state);
+    }
+
+    private LogSpec specOf(TopicImage topic, int partition, TopicConfig topicConfig) {
+        var name = new TopicPartition(topic.name(), partition);
+        return new LogSpec(
+                new PartitionId(topic.id(), partition), name, workerOf(name).loop(), topicConfig);
+    }
+
+    /** By name, so that a directory has one owner even when its topic is deleted and made again. */
+    private Worker workerOf(TopicPartition name) {
+        return workers.get(Math.floorMod(name.hashCode(), workers.size()));
+    }
+
+    private static void onWorkers(LocalTopic topic, Consumer<Replica> action) {
+        for (Replica replica : topic.replicas()) replica.worker().loop().execute(() -> action.accept(replica));
+    }
+}

@@ -1,0 +1,99 @@
+package spool.server;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
+import spool.config.Listeners;
+import spool.net.BufferPool;
+import spool.net.Dispatcher;
+import spool.net.Listener;
+import spool.runtime.Address;
+import spool.runtime.Reactor;
+import spool.runtime.Refusal;
+import spool.runtime.ServerSocket;
+import spool.runtime.World;
+
+/** A node's listeners: bound as soon as it starts, and served once it is ready. */
+final class Ports {
+    private record Port(Listeners.Entry entry, ServerSocket socket, List<Reactor> reactors) {}
+
+    private final World world;
+    private final BrokerConfig config;
+    private final Map<String, Port> byName = new LinkedHashMap<>();
+
+    Ports(World world, BrokerConfig config) {
+        this.world = world;
+        this.config = config;
+        var options = new ServerSocket.Options(
+                config.get(BrokerSettings.SOCKET_LISTEN_BACKLOG_SIZE),
+                config.get(BrokerSettings.SOCKET_SEND_BUFFER_BYTES),
+                config.get(BrokerSettings.SOCKET_RECEIVE_BUFFER_BYTES));
+        for (Listeners.Entry entry : config.listeners().all()) {
+            try {
+                byName.put(entry.name(), new Port(entry, world.bind(entry.address(), options), startReactors(entry)));
+            } catch (IOException e) {
+                throw new Refusal(
+                        "Can't listen on " + entry.address() + " (" + entry.name() + "): " + e.getMessage(), e);
+            }
+        }
+    }
+
+    private List<Reactor> startReactors(Listeners.Entry entry) {
+        int count = entry.isForControllers() ? 1 : config.get(BrokerSettings.NUM_NETWORK_THREADS);
+        var reactors = new ArrayList<Reactor>();
+        for (int i = 0; i < count; i++) {
+            reactors.add(world.startReactor("reactor-" + entry.name().toLowerCase(Locale.ROOT) + "-" + i));
+        }
+        return reactors;
+    }
+
+    /** The controller listener's, or else the inter-broker listener's. */
+    Reactor quorumReactor() {
+        for (Port port : byName.values()) {
+            if (port.entry.isForControllers()) return port.reactors.get(0);
+        }
+        return byName.get(config.listeners().interBrokerName()).reactors.get(0);
+    }
+
+    /** Where clients are told to find this broker, by listener name. An empty host means "wherever you reached it". */
+    Map<String, Address> advertised() {
+        var addresses = new LinkedHashMap<String, Address>();
+        for (Port port : byName.values()) {
+            if (!port.entry.isForControllers()) addresses.put(port.entry.name(), advertised(port));
+        }
+        return addresses;
+    }
+
+    private Address advertised(Port port) {
+        Address given = Objects.requireNonNullElse(port.entry.advertised(), port.entry.address());
+        boolean isAlone = config.controllers().size() <= 1 && config.isController();
+        String host = !given.isWildcard() ? given.host() : isAlone ? "" : world.hostName();
+        return new Address(host, given.port() == 0 ? port.socket.port() : given.port());
+    }
+
+    Address bound(String listenerName) {
+        Port port = byName.get(listenerName);
+        return new Address(port.entry.address().host(), port.socket.port());
+    }
+
+    void serveClients(Dispatcher dispatcher) {
+        var pool = new BufferPool(unlimitedIfNotPositive(config.get(BrokerSettings.QUEUED_MAX_REQUEST_BYTES)));
+        var limits = new Listener.Limits(
+                config.get(BrokerSettings.SOCKET_REQUEST_MAX_BYTES),
+                unlimitedIfNotPositive(config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS)));
+        for (Port port : byName.values()) {
+            if (port.entry.isForControllers()) continue;
+            new Listener(port.entry.name(), port.reactors, pool, limits, dispatcher, world.logger()).start(port.socket);
+        }
+    }
+
+    private static long unlimitedIfNotPositive(long limit) {
+        return limit > 0 ? limit : Long.MAX_VALUE / 2;
+    }
+}
