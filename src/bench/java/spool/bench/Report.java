@@ -20,7 +20,8 @@ final class Report {
     private static final List<Comparison> COMPARISONS = List.of(
             new Comparison(Column.KAFKA, Column.SPOOL, Figure::target),
             new Comparison(Column.KAFKA, Column.SPOOL_CACHING, Figure::likeForLikeTarget),
-            new Comparison(Column.KAFKA_FLUSHING, Column.SPOOL, Figure::likeForLikeTarget));
+            new Comparison(Column.KAFKA_FLUSHING, Column.SPOOL, Figure::likeForLikeTarget),
+            new Comparison(Column.KAFKA, Column.SPOOL_2MS, figure -> Figure.NO_TARGET));
 
     private final Map<Key, Result> results = new HashMap<>();
 
