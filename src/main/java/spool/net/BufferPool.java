@@ -53,16 +53,12 @@ public final class BufferPool {
             }
             overdrawn = borrower;
         }
-        return lend(capacity, capacity);
+        return lend(capacity, capacity, overdrawn == borrower);
     }
 
     /** The smallest buffer, free of charge, so that a full budget never holds up a heartbeat. One for a connection. */
     synchronized Buffer borrowAllowance() {
-        return lend(SMALLEST_BYTES, 0);
-    }
-
-    synchronized boolean isOverdrawnBy(Borrower borrower) {
-        return overdrawn == borrower;
+        return lend(SMALLEST_BYTES, 0, false);
     }
 
     /** The borrower has finished its frame, or gone. */
@@ -77,12 +73,14 @@ public final class BufferPool {
         return lentBytes;
     }
 
-    private Buffer lend(int capacity, int chargedBytes) {
+    private Buffer lend(int capacity, int chargedBytes, boolean isOverdraft) {
         lentBytes += chargedBytes;
-        if (capacity > LARGEST_POOLED_BYTES) return new Buffer(ByteBuffer.allocate(capacity), chargedBytes);
+        if (capacity > LARGEST_POOLED_BYTES) {
+            return new Buffer(ByteBuffer.allocate(capacity), chargedBytes, isOverdraft);
+        }
         ByteBuffer spare = spares(capacity).pollFirst();
         if (spare != null) spareBytes -= capacity;
-        return new Buffer(spare != null ? spare : ByteBuffer.allocateDirect(capacity), chargedBytes);
+        return new Buffer(spare != null ? spare : ByteBuffer.allocateDirect(capacity), chargedBytes, isOverdraft);
     }
 
     private synchronized void giveBack(ByteBuffer bytes, int chargedBytes) {
@@ -122,15 +120,21 @@ public final class BufferPool {
     final class Buffer {
         private final ByteBuffer bytes;
         private final int chargedBytes;
+        private final boolean isOverdraft;
         private final AtomicInteger holders = new AtomicInteger(1);
 
-        private Buffer(ByteBuffer bytes, int chargedBytes) {
+        private Buffer(ByteBuffer bytes, int chargedBytes, boolean isOverdraft) {
+            this.isOverdraft = isOverdraft;
             this.bytes = bytes.clear();
             this.chargedBytes = chargedBytes;
         }
 
         ByteBuffer bytes() {
             return bytes;
+        }
+
+        boolean isOverdraft() {
+            return isOverdraft;
         }
 
         void retain() {

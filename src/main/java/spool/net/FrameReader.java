@@ -76,7 +76,7 @@ final class FrameReader implements BufferPool.Borrower {
     }
 
     boolean isOverdrawn() {
-        return pool.isOverdrawnBy(this);
+        return buffer != null && buffer.isOverdraft();
     }
 
     @Override
@@ -93,7 +93,7 @@ final class FrameReader implements BufferPool.Borrower {
     private boolean makeRoom(boolean hasAllowance) {
         int have = end - start;
         // The next frame's size comes along with a large one, so that its buffer can be chosen before it is read.
-        long toFinish = have < SIZE_BYTES ? SIZE_BYTES : (long) announcedBytes() + SIZE_BYTES;
+        long toFinish = bytesToFinish();
         if (buffer != null) {
             int capacity = buffer.bytes().capacity();
             if (start + toFinish <= capacity || (start == 0 && end < capacity)) return true;
@@ -113,8 +113,16 @@ final class FrameReader implements BufferPool.Borrower {
 
     private int roomForNextRead() {
         int room = Math.min(buffer.bytes().capacity() - end, MAX_BYTES_PER_TURN);
+        // An overdraft ends with its frame. Were the next frame to begin in it, it would keep the pool over its budget,
+        // and so keep every reader, this one too, from the overdraft that it needs to finish.
+        if (buffer.isOverdraft()) return (int) Math.min(room, bytesToFinish() - (end - start));
         if (end - start < SIZE_BYTES || announcedBytes() < LARGE_FRAME_BYTES) return room;
-        return (int) Math.min(room, (long) announcedBytes() + 2 * SIZE_BYTES - (end - start));
+        return (int) Math.min(room, bytesToFinish() + SIZE_BYTES - (end - start));
+    }
+
+    /** Counted from the first frame's start: to its end, or to the end of its size while that is unknown. */
+    private long bytesToFinish() {
+        return end - start < SIZE_BYTES ? SIZE_BYTES : (long) announcedBytes() + SIZE_BYTES;
     }
 
     private void adjustAppetite() {
@@ -139,8 +147,9 @@ final class FrameReader implements BufferPool.Borrower {
             if (closed) return;
         }
         if (start == end) {
-            if (end > 0 && end < appetiteBytes / 8)
+            if (end > 0 && end < appetiteBytes / 8) {
                 appetiteBytes = Math.max(appetiteBytes / 2, BufferPool.SMALLEST_BYTES);
+            }
             dropBuffer();
         }
         if (mayBeOverdrawn && (framesRead > framesBefore || buffer == null)) {

@@ -71,7 +71,7 @@ final class ServerConnection implements Socket.Events {
     public void onReadable() {
         lastActiveMs = reactor.nowMs();
         try {
-            FrameReader.Outcome outcome = reader.read(waiting.isEmpty() && inProgress.isEmpty());
+            FrameReader.Outcome outcome = reader.read(hasNoRequests());
             isOverBudget = outcome == FrameReader.Outcome.REFUSED;
             if (outcome == FrameReader.Outcome.ENDED) onInputEnded();
         } catch (MalformedMessageException e) {
@@ -134,20 +134,19 @@ final class ServerConnection implements Socket.Events {
     private void sendReplies() {
         if (closed) return;
         lastActiveMs = reactor.nowMs();
-        String reasonToClose = null;
-        while (reasonToClose == null
-                && !inProgress.isEmpty()
-                && inProgress.element().isAnswered()) {
+        while (!inProgress.isEmpty() && inProgress.element().isAnswered()) {
             Exchange answered = inProgress.remove();
             outbox.add(answered.reply());
-            reasonToClose = answered.reasonToClose();
+            if (answered.reasonToClose() != null) {
+                logClosing(answered.reasonToClose());
+                abandonRequests(); // The connection closes once the outbox is empty.
+            }
         }
         try {
             outbox.send();
         } catch (IOException e) {
             close();
         }
-        if (reasonToClose != null) closeBecause(reasonToClose);
         carryOn();
     }
 
@@ -159,8 +158,13 @@ final class ServerConnection implements Socket.Events {
     private void carryOn() {
         if (closed) return;
         startRequests();
+        if (hasNoRequests() && !reader.isMidFrame()) isOverBudget = false; // It has earned its allowance back.
         socket.wantReads(isReading());
         if (inputEnded && inProgress.isEmpty() && outbox.unsentBytes() == 0) close();
+    }
+
+    private boolean hasNoRequests() {
+        return waiting.isEmpty() && inProgress.isEmpty();
     }
 
     private boolean isReading() {
@@ -188,21 +192,28 @@ final class ServerConnection implements Socket.Events {
     }
 
     private void closeBecause(String reason) {
-        if (!closed)
-            listener.logger().log(Level.WARNING, "Closed the connection from " + caller.address() + ": " + reason);
+        if (!closed) logClosing(reason);
         close();
+    }
+
+    private void logClosing(String reason) {
+        listener.logger().log(Level.WARNING, "Closed the connection from " + caller.address() + ": " + reason);
     }
 
     private void close() {
         if (closed) return;
         closed = true;
         socket.close();
-        reader.close();
         idleTimer.cancel();
         frameTimer.cancel();
+        abandonRequests();
+    }
+
+    private void abandonRequests() {
+        onInputEnded();
         waiting.forEach(exchange -> exchange.frame().release());
         waiting.clear();
-        inProgress.forEach(Exchange::callerLeft);
+        inProgress.clear();
     }
 
     Caller caller() {
