@@ -3,10 +3,16 @@ package spool.interop.formats;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls into classes that can't be named in source, because two releases of each are loaded. */
 final class Reflection {
+    private record Signature(Class<?> type, String name, int parameterCount) {}
+
+    private static final Map<Signature, Optional<Method>> METHODS = new ConcurrentHashMap<>();
+
     private Reflection() {}
 
     interface Step<T> {
@@ -22,9 +28,11 @@ final class Reflection {
     }
 
     static Optional<Method> method(Class<?> type, String name, int parameterCount) {
-        return Arrays.stream(type.getMethods())
-                .filter(method -> method.getName().equals(name) && method.getParameterCount() == parameterCount)
-                .findFirst();
+        return METHODS.computeIfAbsent(
+                new Signature(type, name, parameterCount),
+                key -> Arrays.stream(type.getMethods())
+                        .filter(method -> method.getName().equals(name) && method.getParameterCount() == parameterCount)
+                        .findFirst());
     }
 
     /** Given a class as its target, calls a static method. */

@@ -5,7 +5,6 @@ import static spool.interop.formats.Counterparts.describe;
 import static spool.interop.formats.Reflection.call;
 
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
@@ -52,10 +51,7 @@ class SchemaTest {
         eachMessage(api, false, (wire, kafkas) -> {
             Message ours = wire.counterpart(kafkas);
 
-            assertThat(wire.ourFrame(ours))
-                    .as(() -> wire + " of " + kafkas)
-                    .asHexString()
-                    .isEqualTo(HexFormat.of().withUpperCase().formatHex(wire.kafkasFrame(kafkas)));
+            assertThat(wire.ourFrame(ours)).as(() -> wire + " of " + kafkas).isEqualTo(wire.kafkasFrame(kafkas));
             assertThat(describe(wire.counterpart(wire.kafkaReads(ours, kafkas.getClass()))))
                     .as("%s, as Kafka reads it", wire)
                     .isEqualTo(describe(ours));
