@@ -1,7 +1,7 @@
 /**
  * Spool, a message broker that speaks Apache Kafka's protocol. {@link spool.Main} runs a node.
  *
- * <p>To follow a record from socket to disk, read {@code net}, {@code api}, {@code replica} and {@code log}, in that order.
- * {@code docs/architecture.md} is the map.
+ * <p>To follow a record from socket to disk, read {@code net}, {@code api}, {@code replica} and {@code log}, in that
+ * order. {@code docs/architecture.md} is the map.
  */
 package spool;

@@ -5,7 +5,10 @@ import spool.protocol.ApiVersions.Request;
 import spool.protocol.ApiVersions.Response;
 import spool.protocol.ErrorCode;
 
-/** ApiVersions (key 18): what is served here? From version 5 a client can also check that it reached the node it meant to. */
+/**
+ * ApiVersions (key 18): what is served here? From version 5 a client can also check that it reached the node it meant
+ * to.
+ */
 final class ApiVersionsHandler implements Handler<Request, Response> {
     private final ApiTable table;
     private final String clusterId;

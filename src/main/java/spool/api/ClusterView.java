@@ -13,7 +13,9 @@ import spool.net.Caller;
 import spool.protocol.ErrorCode;
 import spool.runtime.Address;
 
-/** The cluster as one caller can reach it: only the brokers that are up, at their addresses on the caller's listener. */
+/**
+ * The cluster as one caller can reach it: only the brokers that are up, at their addresses on the caller's listener.
+ */
 record ClusterView(MetadataImage image, Caller caller) {
     /** Bits numbered by Kafka's ACL operations. With no authorizer, all that apply are allowed. */
     static final int TOPIC_OPERATIONS = 0b1101_1111_1000;

@@ -20,7 +20,9 @@ import spool.protocol.DescribeTopicPartitions.TopicQuery;
 import spool.protocol.DescribeTopicPartitions.TopicResult;
 import spool.protocol.ErrorCode;
 
-/** DescribeTopicPartitions (key 75): topics in order of name, a page at a time. The cursor says where the next starts. */
+/**
+ * DescribeTopicPartitions (key 75): topics in order of name, a page at a time. The cursor says where the next starts.
+ */
 final class DescribeTopicPartitionsHandler implements Handler<Request, Response> {
     private final MetadataCache metadata;
     private final int maxPageSize;

@@ -119,12 +119,17 @@ final class FetchSession {
             call = null;
             request = null;
         }
-        if (isReady && id == FetchSessions.NO_SESSION) close();
-        else for (FetchedPartition partition : lively) partition.watch();
+        if (isReady && id == FetchSessions.NO_SESSION) {
+            close();
+        } else {
+            for (FetchedPartition partition : lively) partition.watch();
+        }
         lively.removeIf(FetchedPartition::isQuiet);
     }
 
-    /** Only the first partition with records may go over the limits, by one batch, so that none is ever stuck (KIP-74). */
+    /**
+     * Only the first partition with records may go over the limits, by one batch, so that none is ever stuck (KIP-74).
+     */
     private boolean readLively() {
         int maxBytes = Math.min(request.maxBytes(), brokerMaxBytes);
         long totalBytes = 0;

@@ -6,7 +6,9 @@ import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
 import spool.protocol.Message;
 
-/** A request that the controller decides. Any broker takes it, passes it on, and answers once it can show the result. */
+/**
+ * A request that the controller decides. Any broker takes it, passes it on, and answers once it can show the result.
+ */
 abstract class ForwardingHandler<Q extends Message, R extends Message> implements Handler<Q, R> {
     /** Old clients send 0 to mean "do not wait", and still expect it done. */
     private static final int MIN_TIMEOUT_MS = 5000;

@@ -7,8 +7,8 @@ import spool.protocol.InitProducerId.Response;
 import spool.record.RecordBatch;
 
 /**
- * InitProducerId (key 22): gives an idempotent producer a new id. One that asks for its epoch to be raised gets a new id
- * too, as in Kafka. Transactional ids are not supported.
+ * InitProducerId (key 22): gives an idempotent producer a new id. One that asks for its epoch to be raised gets a new
+ * id too, as in Kafka. Transactional ids are not supported.
  */
 final class InitProducerIdHandler implements Handler<Request, Response> {
     private final ProducerIds producerIds;

@@ -20,14 +20,18 @@ import spool.replica.LocalTopic;
 import spool.replica.ReplicaView;
 import spool.replica.Replicas;
 
-/** ListOffsets (key 2): the first offset at or after a time. Negative times ask for the ends of the log, and the like. */
+/**
+ * ListOffsets (key 2): the first offset at or after a time. Negative times ask for the ends of the log, and the like.
+ */
 final class ListOffsetsHandler implements Handler<Request, Response> {
     private static final long LATEST = -1;
     private static final long EARLIEST = -2;
     private static final long MAX_TIMESTAMP = -3;
     private static final long EARLIEST_LOCAL = -4;
 
-    /** The version that brought each special time, from -1 down. The last two are about tiered storage: none is found. */
+    /**
+     * The version that brought each special time, from -1 down. The last two are about tiered storage: none is found.
+     */
     private static final List<Integer> FIRST_VERSIONS = List.of(0, 0, 7, 8, 9, 11);
 
     private static final int FIRST_OFFSET_NOT_AVAILABLE_VERSION = 5;

@@ -13,8 +13,8 @@ import spool.replica.ReplicaView;
 import spool.replica.Replicas;
 
 /**
- * OffsetForLeaderEpoch (key 23): where does this epoch end in the leader's log? After a leader change, the answer tells a
- * reader whether its history diverged (KIP-320).
+ * OffsetForLeaderEpoch (key 23): where does this epoch end in the leader's log? After a leader change, the answer tells
+ * a reader whether its history diverged (KIP-320).
  */
 final class OffsetForLeaderEpochHandler implements Handler<Request, Response> {
     private final Replicas replicas;

@@ -45,8 +45,10 @@ public final class BrokerConfig {
             for (String server : get(servers)) controllers.add(new Controller(UNKNOWN_ID, address(servers, server)));
         }
         if (logDirs().isEmpty()) throw new Refusal("log.dirs is empty: it must name a directory");
-        if (!isBroker() && !isController())
+        if (!isBroker() && !isController()) {
+
             throw new Refusal("process.roles is empty: it must be broker, controller or both");
+        }
         if (isBroker() && listeners.interBrokerName() == null) throw new Refusal("listeners has no entry for clients");
     }
 
@@ -77,8 +79,10 @@ public final class BrokerConfig {
 
     public List<Path> logDirs() {
         var dirs = new ArrayList<Path>();
-        for (String dir : Objects.requireNonNullElse(get(BrokerSettings.LOG_DIRS), get(BrokerSettings.LOG_DIR)))
+        for (String dir : Objects.requireNonNullElse(get(BrokerSettings.LOG_DIRS), get(BrokerSettings.LOG_DIR))) {
+
             dirs.add(path(dir));
+        }
         return dirs;
     }
 
@@ -120,8 +124,10 @@ public final class BrokerConfig {
         Setting<List<String>> setting = BrokerSettings.CONTROLLER_QUORUM_VOTERS;
         int at = text.indexOf('@');
         Integer id = at < 0 ? null : ValueType.intFrom(0).parse(text.substring(0, at));
-        if (id == null)
+        if (id == null) {
+
             throw new Refusal("Invalid value '" + text + "' in " + setting.name() + ": it must be id@host:port");
+        }
         return new Controller(id, address(setting, text.substring(at + 1)));
     }
 
@@ -145,8 +151,10 @@ public final class BrokerConfig {
         var byName = new TreeMap<String, Setting<?>>();
         for (Setting<?> setting : BrokerSettings.all()) byName.put(setting.name(), setting);
         for (TopicSetting<?> setting : TopicSettings.all().values()) {
-            for (TopicSetting.Synonym synonym : setting.synonyms())
+            for (TopicSetting.Synonym synonym : setting.synonyms()) {
+
                 byName.put(synonym.name(), setting.onBroker(synonym));
+            }
         }
         return byName;
     }

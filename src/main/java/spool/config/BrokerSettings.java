@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A node's settings. Those that are defaults for topics are declared with the topic's own, in {@link TopicSettings}. */
+/**
+ * A node's settings. Those that are defaults for topics are declared with the topic's own, in {@link TopicSettings}.
+ */
 public final class BrokerSettings {
     private static final List<Setting<?>> ALL = new ArrayList<>();
 

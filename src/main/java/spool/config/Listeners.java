@@ -31,8 +31,10 @@ public final class Listeners {
             all.add(new Entry(name, bound.get(name), advertised.get(name), isForControllers));
         }
         for (String name : advertised.keySet()) {
-            if (!bound.containsKey(name))
+            if (!bound.containsKey(name)) {
+
                 throw new Refusal("advertised.listeners names " + name + ", which is not in listeners");
+            }
             if (advertised.get(name).isWildcard()
                     && !advertised.get(name).host().isEmpty()) {
                 throw new Refusal(
@@ -61,9 +63,11 @@ public final class Listeners {
         var byName = new LinkedHashMap<String, Address>();
         for (String item : setting.in(given)) {
             int separator = item.indexOf("://");
-            if (separator <= 0)
+            if (separator <= 0) {
+
                 throw new Refusal(
                         "Invalid value '" + item + "' in " + setting.name() + ": it must be NAME://host:port");
+            }
             String name = normal(item.substring(0, separator));
             Address address = BrokerConfig.address(setting, item.substring(separator + "://".length()));
             if (byName.put(name, address) != null) throw new Refusal(setting.name() + " has two entries named " + name);
@@ -78,8 +82,10 @@ public final class Listeners {
             if (normal(mapping).startsWith(name + ":")) protocol = normal(mapping.substring(name.length() + 1));
         }
         if (protocol == null && isForControllers && mappings.isEmpty()) return;
-        if (protocol == null)
+        if (protocol == null) {
+
             throw new Refusal("listener.security.protocol.map gives no protocol for the listener " + name);
+        }
         if (!protocol.equals(PLAINTEXT)) {
             throw new Refusal("The listener " + name + " asks for " + protocol + ", but only PLAINTEXT is supported");
         }

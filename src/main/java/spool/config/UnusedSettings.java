@@ -31,8 +31,10 @@ final class UnusedSettings {
         List<String> kafkaNames = kafkaNames();
         for (String name : unused) {
             String value = given.get(name);
-            if (asksForProtection(name, value))
+            if (asksForProtection(name, value)) {
+
                 throw new Refusal(name + "=" + value + " is not supported, and is unsafe to ignore");
+            }
             if (!kafkaNames.contains(name)) refuseIfMisspelt(name, declared, kafkaNames);
         }
         return unused;

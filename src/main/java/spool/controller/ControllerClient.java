@@ -17,8 +17,8 @@ public final class ControllerClient {
     }
 
     /**
-     * Any thread may call this. One of the callbacks runs on the quorum's reactor: {@code onAnswer} once this node's own
-     * image shows what was decided.
+     * Any thread may call this. One of the callbacks runs on the quorum's reactor: {@code onAnswer} once this node's
+     * own image shows what was decided.
      */
     public <Q extends Message, R extends Message> void send(
             Api<Q, R> api, Q request, long timeoutMs, Consumer<R> onAnswer, Runnable onTimeout) {

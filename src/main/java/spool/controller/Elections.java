@@ -28,13 +28,18 @@ final class Elections {
                 if (!before.replicas().contains(brokerId)) continue;
                 PartitionState after = elect(withIsr(before, only(before.isr(), active), rules), active);
                 if (after.leader() != before.leader()
-                        || after.isr().size() != before.isr().size()) changes.add(next(before, after));
+                        || after.isr().size() != before.isr().size()) {
+                    changes.add(next(before, after));
+                }
             }
         }
         return changes;
     }
 
-    /** Below the minimum the high watermark stands still, so whoever leaves the ISR then still has all that is committed. */
+    /**
+     * Below the minimum the high watermark stands still, so whoever leaves the ISR then still has all that is
+     * committed.
+     */
     private static PartitionState withIsr(PartitionState state, List<Integer> isr, TopicConfig rules) {
         boolean commits = isr.size() >= rules.minInsyncReplicas(state.replicas().size());
         IntPredicate staysEligible = id -> !commits

@@ -35,7 +35,10 @@ public final class ProducerIds {
         return new Decision<>(List.of(record), new AllocateProducerIds.Response(image.nextProducerId(), BLOCK_SIZE));
     }
 
-    /** Any thread may call this. The answer comes on the quorum's reactor, and is empty if no controller could be reached. */
+    /**
+     * Any thread may call this. The answer comes on the quorum's reactor, and is empty if no controller could be
+     * reached.
+     */
     public void next(Consumer<OptionalLong> onId) {
         loop.execute(() -> {
             waiting.add(onId);

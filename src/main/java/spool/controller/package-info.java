@@ -6,8 +6,8 @@
  *
  * <p><b>Threads:</b> the quorum's reactor, with none of its own.
  *
- * <p><b>Promises:</b> a decision sees all those before it, is one atomic batch in the metadata log, and is answered only
- * once committed. A broker passes an answer on only once its own image shows the result.
+ * <p><b>Promises:</b> a decision sees all those before it, is one atomic batch in the metadata log, and is answered
+ * only once committed. A broker passes an answer on only once its own image shows the result.
  *
  * <p><b>Read first:</b> {@link spool.controller.Controller}, then {@code TopicCreation} and {@code Elections}.
  *

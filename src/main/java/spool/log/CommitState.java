@@ -60,8 +60,8 @@ final class CommitState {
     }
 
     /**
-     * Runs a job on a disk thread, after this log's earlier ones, and then {@code onDone} on the commit loop. Two flushes
-     * of a file must not overlap, because only one of them would hear of a failure.
+     * Runs a job on a disk thread, after this log's earlier ones, and then {@code onDone} on the commit loop. Two
+     * flushes of a file must not overlap, because only one of them would hear of a failure.
      */
     void flushFiles(Executor diskThreads, Loop commitLoop, Consumer<LogFlusher> job, Runnable onDone) {
         jobs.add(() -> {

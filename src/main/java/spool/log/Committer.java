@@ -9,9 +9,10 @@ import spool.runtime.Loop;
 import spool.runtime.OncePerTurn;
 
 /**
- * Group commit for one directory. A round takes every log that has been written to since the last one. Small amounts are
- * copied to the journal, and one flush covers them all. A large amount is not worth writing twice, so that log flushes
- * its own segment, on a disk thread, and rejoins the rounds afterwards. A round starts as soon as the last one ends.
+ * Group commit for one directory. A round takes every log that has been written to since the last one. Small amounts
+ * are copied to the journal, and one flush covers them all. A large amount is not worth writing twice, so that log
+ * flushes its own segment, on a disk thread, and rejoins the rounds afterwards. A round starts as soon as the last one
+ * ends.
  */
 final class Committer {
     private final Loop loop;

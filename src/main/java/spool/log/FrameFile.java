@@ -28,7 +28,9 @@ final class FrameFile {
         this.seed = seed;
     }
 
-    /** Reads up to the first frame that is not whole, which is where appends will go, and makes what it read durable. */
+    /**
+     * Reads up to the first frame that is not whole, which is where appends will go, and makes what it read durable.
+     */
     void recover(Visitor visitor) {
         long size = file.size();
         var header = ByteBuffer.allocate(HEADER_BYTES);

@@ -13,8 +13,8 @@ import spool.runtime.DiskFile;
  * A second copy of small appends to many logs, so that one flush makes them all durable. Each round is one frame of
  * entries, and an entry says which bytes belong at which position of which segment.
  *
- * <p>Two files take turns. A checkpoint begins a new generation in the other file, and when it ends the old generation is
- * no longer needed. Files are overwritten and not cut, because a flush that changes no size is much cheaper.
+ * <p>Two files take turns. A checkpoint begins a new generation in the other file, and when it ends the old generation
+ * is no longer needed. Files are overwritten and not cut, because a flush that changes no size is much cheaper.
  */
 final class Journal {
     private static final int ENTRY_HEADER_BYTES = 4 * Long.BYTES + 3 * Integer.BYTES;

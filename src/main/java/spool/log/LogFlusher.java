@@ -6,8 +6,8 @@ import spool.runtime.Disk;
 import spool.runtime.DiskFile;
 
 /**
- * Makes a log's own files durable, so that they no longer need the journal. It remembers how far that has been done, and
- * flushes only what changed since. It waits for the device, so it runs on disk threads, one call at a time.
+ * Makes a log's own files durable, so that they no longer need the journal. It remembers how far that has been done,
+ * and flushes only what changed since. It waits for the device, so it runs on disk threads, one call at a time.
  */
 final class LogFlusher {
     private static final long NONE = -1;

@@ -13,7 +13,8 @@ import spool.record.RecordCursor;
 
 /**
  * Finds things in logs: an index gives a position close by, and a short walk over batch headers does the rest. It has
- * buffers to reuse, so each thread has its own. Files that were closed under a view give an {@link UncheckedIOException}.
+ * buffers to reuse, so each thread has its own. Files that were closed under a view give an
+ * {@link UncheckedIOException}.
  */
 public final class LogReader {
     /** One default index interval and the header after it, so that most searches take one read. */

@@ -5,7 +5,9 @@ import spool.log.LogCheckpoint.SegmentState;
 import spool.record.RecordBatch;
 import spool.runtime.DiskFile;
 
-/** A stretch of a log: one file of batches and its two indexes. The log's writer changes it, and any thread reads it. */
+/**
+ * A stretch of a log: one file of batches and its two indexes. The log's writer changes it, and any thread reads it.
+ */
 final class Segment {
     private final long baseOffset;
     private final long createdWallMs;

@@ -5,11 +5,11 @@
  * checkpoints and recovery.
  *
  * <p><b>Threads:</b> a {@link spool.log.Log} has one writer, its partition's worker, and publishes an immutable
- * {@link spool.log.LogView} that any thread may read. Each {@link spool.log.LogStore} has a commit loop, which writes the
- * journal and hands other flushes to the disk threads. No worker waits for a flush.
+ * {@link spool.log.LogView} that any thread may read. Each {@link spool.log.LogStore} has a commit loop, which writes
+ * the journal and hands other flushes to the disk threads. No worker waits for a flush.
  *
- * <p><b>Promises:</b> whatever lies below {@link spool.log.Log#flushedOffset} survives a power cut. Recovery cuts a torn
- * tail only above that point; damage below it takes the partition offline, with its files untouched.
+ * <p><b>Promises:</b> whatever lies below {@link spool.log.Log#flushedOffset} survives a power cut. Recovery cuts a
+ * torn tail only above that point; damage below it takes the partition offline, with its files untouched.
  *
  * <p><b>Read first:</b> {@link spool.log.Log}, then {@code Committer}, {@code Checkpointer} and {@code LogRecovery}.
  *

@@ -9,8 +9,8 @@ import spool.metadata.MetadataRecord.PartitionState;
  *
  * @param endOffset every record below it has been replayed
  * @param topicsByName keyed by {@link TopicNames#collisionKey}
- * @param firstLeaderEpoch where a new topic's epochs start: above any deleted topic's, or clients that knew an old topic
- *     of the same name would take the new one's metadata for stale
+ * @param firstLeaderEpoch where a new topic's epochs start: above any deleted topic's, or clients that knew an old
+ *     topic of the same name would take the new one's metadata for stale
  */
 public record MetadataImage(
         long endOffset,

@@ -19,7 +19,9 @@ import spool.metadata.MetadataRecord.TopicCreated;
 import spool.metadata.MetadataRecord.TopicDeleted;
 import spool.metadata.MetadataRecord.TopicSettingValue;
 
-/** Applies records to an image, to give the next. A record that does not fit stops the node: skipping it would be worse. */
+/**
+ * Applies records to an image, to give the next. A record that does not fit stops the node: skipping it would be worse.
+ */
 public final class Replay {
     private PersistentMap<Integer, BrokerImage> brokers;
     private PersistentMap<String, TopicImage> topicsByName;

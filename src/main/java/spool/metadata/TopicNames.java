@@ -2,7 +2,9 @@ package spool.metadata;
 
 import java.util.Optional;
 
-/** What a topic may be called. A name becomes a directory's, so these rules also keep clients inside the log directory. */
+/**
+ * What a topic may be called. A name becomes a directory's, so these rules also keep clients inside the log directory.
+ */
 public final class TopicNames {
     public static final String CONSUMER_OFFSETS = "__consumer_offsets";
     public static final String TRANSACTION_STATE = "__transaction_state";
@@ -35,7 +37,10 @@ public final class TopicNames {
         return Optional.empty();
     }
 
-    /** Kafka's metrics can't tell '.' from '_', so it refuses names that differ only there. Mirrors rely on the same rule. */
+    /**
+     * Kafka's metrics can't tell '.' from '_', so it refuses names that differ only there. Mirrors rely on the same
+     * rule.
+     */
     public static String collisionKey(String name) {
         return name.replace('.', '_');
     }

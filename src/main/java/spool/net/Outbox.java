@@ -10,7 +10,10 @@ import spool.protocol.Payload;
 import spool.runtime.Reactor;
 import spool.runtime.Socket;
 
-/** The frames that wait for room in a socket. Small pieces leave together in one write; large ranges of files by {@code transferTo}. */
+/**
+ * The frames that wait for room in a socket. Small pieces leave together in one write; large ranges of files by
+ * {@code transferTo}.
+ */
 final class Outbox {
     /** Below this, a copy costs less than the two extra system calls and packets that zero-copy needs. */
     private static final int MIN_TRANSFER_BYTES = 32 * 1024;

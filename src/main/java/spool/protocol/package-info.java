@@ -2,8 +2,9 @@
  * The bytes of a request and of a response.
  *
  * <p><b>Owns:</b> the wire's primitive types, headers and error codes. Each API ({@code Produce}, {@code Fetch} and so
- * on) is generated into this package from its file in {@code src/main/schema}, as a pair of immutable records. Build one
- * from its {@code DEFAULT} with the {@code with} methods, so that a field that is left alone has the schema's value.
+ * on) is generated into this package from its file in {@code src/main/schema}, as a pair of immutable records. Build
+ * one from its {@code DEFAULT} with the {@code with} methods, so that a field that is left alone has the schema's
+ * value.
  *
  * <p><b>Threads:</b> messages are immutable, but a {@link spool.protocol.Payload} that was read is a view of its frame.
  *

@@ -27,8 +27,8 @@ import spool.runtime.Loop;
 import spool.runtime.Parallel;
 
 /**
- * Keeps this broker's replicas as the metadata says they should be. Any thread may look one up; the other methods run on
- * the quorum's reactor.
+ * Keeps this broker's replicas as the metadata says they should be. Any thread may look one up; the other methods run
+ * on the quorum's reactor.
  */
 public final class Replicas {
     private final BrokerConfig config;
@@ -66,7 +66,9 @@ public final class Replicas {
         return id.equals(Uuids.ZERO) ? topic(name) : byId.getOrDefault(id, LocalTopic.UNKNOWN_ID);
     }
 
-    /** Recovers the logs, and from then on follows the metadata. The image must be up to date: other logs are deleted. */
+    /**
+     * Recovers the logs, and from then on follows the metadata. The image must be up to date: other logs are deleted.
+     */
     public void start(Runnable onStarted) {
         MetadataImage image = metadata.image();
         var specs = new ArrayList<LogSpec>();

@@ -10,8 +10,8 @@ public interface Reactor extends Loop {
     void accept(ServerSocket server, Consumer<Socket> onAccepted);
 
     /**
-     * Calls one of the two in a later turn, or neither for as long as the peer stays silent. A port that refuses gives a
-     * {@link ConnectException}, and a name that can't be found an {@link UnknownHostException}.
+     * Calls one of the two in a later turn, or neither for as long as the peer stays silent. A port that refuses gives
+     * a {@link ConnectException}, and a name that can't be found an {@link UnknownHostException}.
      */
     void connect(Address address, Consumer<Socket> onConnected, Consumer<IOException> onFailed);
 

@@ -33,8 +33,10 @@ record RealServerSocket(ServerSocketChannel channel, Options options) implements
     RealSocket accept() throws IOException {
         SocketChannel accepted = channel.accept();
         if (accepted == null) return null;
-        if (options.sendBufferBytes() > 0)
+        if (options.sendBufferBytes() > 0) {
+
             accepted.setOption(StandardSocketOptions.SO_SNDBUF, options.sendBufferBytes());
+        }
         return new RealSocket(accepted);
     }
 
