@@ -42,7 +42,9 @@ public final class PropertiesFile {
         }
         var settings = new TreeMap<String, String>();
         for (String name : properties.stringPropertyNames()) {
-            settings.put(name, properties.getProperty(name).strip());
+            // A value that is all white space was written with escapes, as in key.separator=\t, and so is meant.
+            String value = properties.getProperty(name);
+            settings.put(name, value.isBlank() ? value : value.strip());
         }
         return settings;
     }

@@ -17,7 +17,7 @@ import spool.runtime.Disk;
 import spool.runtime.DiskFile;
 
 /** The machine's file system. */
-final class RealDisk implements Disk {
+public final class RealDisk implements Disk, AutoCloseable {
     /** Closing any channel on a file drops the whole process's lock on it, so a second claim must not open one. */
     private static final Set<Path> LOCKED_IN_THIS_PROCESS = ConcurrentHashMap.newKeySet();
 
@@ -26,12 +26,27 @@ final class RealDisk implements Disk {
 
     @Override
     public DiskFile open(Path path) {
-        return new RealFile(path, openFiles);
+        return new RealFile(path, openFiles, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    }
+
+    /** For a file that this process may have no right to write. */
+    public DiskFile openReadOnly(Path path) {
+        return new RealFile(path, openFiles, StandardOpenOption.READ);
+    }
+
+    /** A settings file may be read-only, or a pipe. */
+    @Override
+    public byte[] readAll(Path path) {
+        try {
+            return Files.readAllBytes(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(path + ": " + e, e);
+        }
     }
 
     @Override
     public DiskFile create(Path path) {
-        var file = new RealFile(path, openFiles);
+        var file = new RealFile(path, openFiles, StandardOpenOption.READ, StandardOpenOption.WRITE);
         file.createEmpty();
         return file;
     }
@@ -124,7 +139,8 @@ final class RealDisk implements Disk {
         return directory.toFile().getUsableSpace();
     }
 
-    void close() {
+    @Override
+    public void close() {
         openFiles.closeAll();
         locks.keySet().forEach(this::unlock);
     }

@@ -17,12 +17,14 @@ import spool.runtime.DiskFile;
 final class RealFile implements DiskFile {
     private final Path path;
     private final OpenFiles openFiles;
+    private final StandardOpenOption[] access;
     private volatile Lease lease; // Null while no channel is open. Replaced only under this object's lock.
     private volatile boolean closed;
 
-    RealFile(Path path, OpenFiles openFiles) {
+    RealFile(Path path, OpenFiles openFiles, StandardOpenOption... access) {
         this.path = path;
         this.openFiles = openFiles;
+        this.access = access;
     }
 
     void createEmpty() {
@@ -152,7 +154,7 @@ final class RealFile implements DiskFile {
 
     private synchronized Lease reopen() throws IOException {
         if (closed) throw new ClosedChannelException();
-        if (lease == null) lease = new Lease(FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        if (lease == null) lease = new Lease(FileChannel.open(path, access));
         lease.tryShare();
         return lease;
     }
