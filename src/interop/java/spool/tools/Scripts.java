@@ -1,0 +1,26 @@
+package spool.tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import spool.harness.Checkout;
+import spool.harness.Command;
+
+/** Our scripts, as commands. */
+final class Scripts {
+    private Scripts() {}
+
+    static Path path(String tool) {
+        return Checkout.root().resolve("scripts/kafka-" + tool + ".sh");
+    }
+
+    static Command of(String tool, String... arguments) {
+        return Command.of(path(tool).toString(), arguments).env("JAVA_HOME", System.getProperty("java.home"));
+    }
+
+    static void assertRefused(Command command, String... causes) {
+        Command.Result result = command.run();
+        assertThat(result.exitCode()).as(result.toString()).isEqualTo(1);
+        assertThat(result.stderr()).hasLineCount(1).contains(causes);
+    }
+}

@@ -1,0 +1,37 @@
+package spool.tools;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import spool.client.ClientConfig;
+import spool.config.Setting;
+import spool.config.Spelling;
+
+/** The flags by which every tool is told where its cluster is and how to talk to it. */
+final class ClientFlags {
+    static final Flag BOOTSTRAP_SERVER = Flag.of("bootstrap-server", "host:port,...", "Required: brokers to ask first.")
+            .formerly("broker-list");
+    static final Flag COMMAND_CONFIG = Flag.of("command-config", "file", "A properties file of client settings.");
+    static final Flag COMMAND_PROPERTY =
+            Flag.settings("command-property", "A client setting, which overrides the file.");
+
+    private ClientFlags() {}
+
+    static Map<String, String> settings(Arguments arguments, Terminal terminal, List<Setting<?>> ofThisClient) {
+        Map<String, String> settings = arguments.settings(COMMAND_CONFIG, COMMAND_PROPERTY);
+        var known = new TreeSet<String>();
+        for (Setting<?> setting : ClientConfig.ALL) known.add(setting.name());
+        for (Setting<?> setting : ofThisClient) known.add(setting.name());
+        // One file often serves several tools, so a setting that this one lacks is worth a word only if it is a typo.
+        for (String name : settings.keySet()) {
+            if (known.contains(name)) continue;
+            Spelling.nearest(name, known)
+                    .ifPresent(near -> terminal.tell("Ignoring the setting " + name + "; did you mean " + near + "?"));
+        }
+        String servers = ClientConfig.BOOTSTRAP_SERVERS.name();
+        if (arguments.has(BOOTSTRAP_SERVER) || !settings.containsKey(servers)) {
+            settings.put(servers, arguments.text(BOOTSTRAP_SERVER));
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,42 @@
+package spool.tools;
+
+import java.util.List;
+
+/**
+ * One flag of a command line.
+ *
+ * @param valueName what the help calls its value, or null if it takes none
+ * @param bareValue the value that it has when given alone, or null if one must follow
+ * @param olderNames spellings that earlier releases of Kafka had, and tutorials still have
+ */
+record Flag(
+        String name, String valueName, String help, boolean isRepeatable, String bareValue, List<String> olderNames) {
+    static final Flag HELP = of("help", "Print this help.");
+    static final Flag VERSION = of("version", "Print the version.");
+
+    static Flag of(String name, String help) {
+        return of(name, null, help);
+    }
+
+    static Flag of(String name, String valueName, String help) {
+        return new Flag(name, valueName, help, false, null, List.of());
+    }
+
+    /** A flag that can be given many times, each with one setting. */
+    static Flag settings(String name, String help) {
+        return new Flag(name, "name=value", help + " Give it once for each.", true, null, List.of());
+    }
+
+    Flag orBare(String value) {
+        return new Flag(name, valueName, help, isRepeatable, value, olderNames);
+    }
+
+    Flag formerly(String... names) {
+        return new Flag(name, valueName, help, isRepeatable, bareValue, List.of(names));
+    }
+
+    @Override
+    public String toString() {
+        return "--" + name;
+    }
+}

@@ -1,0 +1,27 @@
+package spool.tools;
+
+/** Lays out what {@code --help} prints. */
+final class Help {
+    private static final int WIDTH = 100;
+    private static final String INDENT = "      ";
+
+    private Help() {}
+
+    static String of(Tool tool) {
+        var text = new StringBuilder(tool.purpose()).append('\n');
+        for (Flag flag : Arguments.withCommonFlags(tool.flags())) {
+            text.append("\n  ").append(flag);
+            if (flag.valueName() != null) {
+                text.append(" <").append(flag.valueName()).append('>');
+            }
+            for (String name : flag.olderNames()) text.append(", or --").append(name);
+            int column = WIDTH;
+            for (String word : flag.help().split(" ")) {
+                boolean fits = column + 1 + word.length() <= WIDTH;
+                text.append(fits ? " " : "\n" + INDENT).append(word);
+                column = (fits ? column + 1 : INDENT.length()) + word.length();
+            }
+        }
+        return text.toString();
+    }
+}

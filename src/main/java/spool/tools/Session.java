@@ -1,0 +1,105 @@
+package spool.tools;
+
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import spool.client.Admin;
+import spool.client.ClientConfig;
+import spool.runtime.Reactor;
+import spool.runtime.real.RealWorld;
+
+/** A reactor for a tool's clients, and the bridge by which the tool's own thread calls them and waits. */
+final class Session implements AutoCloseable {
+    private static final long SHUTDOWN_PATIENCE_MS = 5000;
+
+    private final RealWorld world;
+    private final Reactor reactor;
+    private final Admin admin;
+    private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private volatile Throwable crash;
+    private Thread shutdownHook;
+
+    private Session(ClientConfig config, Terminal terminal) {
+        world = new RealWorld(terminal.logger(), this::onCrash);
+        reactor = world.startReactor("client");
+        admin = new Admin(reactor, config);
+    }
+
+    /** Refuses promptly if the cluster can't be reached, where a client would go on trying. */
+    static Session open(ClientConfig config, Terminal terminal) {
+        var session = new Session(config, terminal);
+        try {
+            Reachability.check(session, config.bootstrapServers());
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    Reactor reactor() {
+        return reactor;
+    }
+
+    Admin admin() {
+        return admin;
+    }
+
+    /** Starts something on the reactor, and waits for its result. */
+    <T> T call(Supplier<CompletableFuture<T>> action) {
+        return await(start(action));
+    }
+
+    <T> CompletableFuture<T> start(Supplier<CompletableFuture<T>> action) {
+        return CompletableFuture.supplyAsync(action, reactor).thenCompose(Function.identity());
+    }
+
+    <T> T await(CompletableFuture<T> result) {
+        awaited.add(result);
+        try {
+            if (crash != null) result.completeExceptionally(crash);
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            awaited.remove(result);
+        }
+    }
+
+    /** A reactor that has died answers nobody, so nobody may be left waiting for it. */
+    private void onCrash(Throwable failure) {
+        crash = failure;
+        awaited.forEach(result -> result.completeExceptionally(failure));
+    }
+
+    /** On Ctrl-C or SIGTERM, asks the tool to wind up, and gives it a few seconds to close this session. */
+    void onInterrupt(Runnable windUp) {
+        shutdownHook = new Thread(
+                () -> {
+                    windUp.run();
+                    try {
+                        closed.await(SHUTDOWN_PATIENCE_MS, TimeUnit.MILLISECONDS);
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                "spool-shutdown");
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
+    }
+
+    @Override
+    public void close() {
+        world.close();
+        try {
+            if (shutdownHook != null) Runtime.getRuntime().removeShutdownHook(shutdownHook);
+        } catch (IllegalStateException shuttingDown) {
+            closed.countDown();
+        }
+    }
+}

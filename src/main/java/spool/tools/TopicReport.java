@@ -1,0 +1,106 @@
+package spool.tools;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import spool.config.ValueType;
+import spool.protocol.DescribeConfigs.ConfigResult;
+import spool.protocol.DescribeTopicPartitions;
+import spool.protocol.DescribeTopicPartitions.PartitionResult;
+import spool.protocol.DescribeTopicPartitions.TopicResult;
+import spool.protocol.Uuids;
+
+/** What {@code kafka-topics.sh --describe} prints: a line for each topic, and one for each of its partitions. */
+final class TopicReport {
+    private static final Flag UNDER_REPLICATED =
+            Flag.of("under-replicated-partitions", "Describe only partitions with a replica out of sync.");
+    private static final Flag UNAVAILABLE =
+            Flag.of("unavailable-partitions", "Describe only partitions with no leader.");
+    private static final Flag UNDER_MIN_ISR =
+            Flag.of("under-min-isr-partitions", "Describe only partitions below min.insync.replicas.");
+    private static final Flag AT_MIN_ISR =
+            Flag.of("at-min-isr-partitions", "Describe only partitions just at min.insync.replicas.");
+    private static final Flag WITH_OVERRIDES =
+            Flag.of("topics-with-overrides", "Describe only topics with settings, without their partitions.");
+    private static final Flag PAGE_SIZE =
+            Flag.of("partition-size-limit-per-response", "count", "How many partitions to ask for at a time.");
+    static final List<Flag> FLAGS =
+            List.of(UNDER_REPLICATED, UNAVAILABLE, UNDER_MIN_ISR, AT_MIN_ISR, WITH_OVERRIDES, PAGE_SIZE);
+
+    /** The source that DescribeConfigs gives for a value that nobody set. */
+    private static final int DEFAULT_SOURCE = 5;
+
+    private final Arguments arguments;
+    private final Terminal terminal;
+    private final int pageSize;
+    private final boolean picksPartitions;
+
+    TopicReport(Arguments arguments, Terminal terminal) {
+        arguments.forbid(WITH_OVERRIDES, UNDER_REPLICATED, UNAVAILABLE, UNDER_MIN_ISR, AT_MIN_ISR);
+        this.arguments = arguments;
+        this.terminal = terminal;
+        pageSize = arguments.value(
+                PAGE_SIZE, ValueType.intFrom(1), DescribeTopicPartitions.Request.DEFAULT.responsePartitionLimit());
+        picksPartitions = Stream.of(UNDER_REPLICATED, UNAVAILABLE, UNDER_MIN_ISR, AT_MIN_ISR)
+                .anyMatch(arguments::has);
+    }
+
+    void print(Session session, List<String> names) {
+        Map<String, List<ConfigResult>> configs =
+                session.call(() -> session.admin().describeTopicConfigs(names));
+        for (TopicResult topic : session.call(() -> session.admin().describeTopics(names, pageSize))) {
+            // Kafka's tool lists settings in the order of a HashMap that holds them all.
+            var settings = new HashMap<String, ConfigResult>();
+            configs.get(topic.name()).forEach(setting -> settings.put(setting.name(), setting));
+            if (!picksPartitions) printTopic(topic, settings.values());
+            if (arguments.has(WITH_OVERRIDES)) continue;
+            topic.partitions().stream()
+                    .filter(partition -> !picksPartitions || isPicked(partition, settings))
+                    .sorted(Comparator.comparingInt(PartitionResult::partitionIndex))
+                    .forEach(partition -> printPartition(topic.name(), partition));
+        }
+    }
+
+    private void printTopic(TopicResult topic, Collection<ConfigResult> settings) {
+        String overrides = settings.stream()
+                .filter(setting -> setting.configSource() != DEFAULT_SOURCE)
+                .map(setting -> setting.name() + "=" + setting.value())
+                .collect(Collectors.joining(","));
+        if (overrides.isEmpty() && arguments.has(WITH_OVERRIDES)) return;
+        terminal.println("Topic: " + topic.name()
+                + "\tTopicId: " + Uuids.format(topic.topicId())
+                + "\tPartitionCount: " + topic.partitions().size()
+                + "\tReplicationFactor: "
+                + topic.partitions().get(0).replicaNodes().size()
+                + "\tConfigs: " + overrides);
+    }
+
+    private boolean isPicked(PartitionResult partition, Map<String, ConfigResult> settings) {
+        int inSync = partition.isrNodes().size();
+        int least = Integer.parseInt(settings.get("min.insync.replicas").value());
+        boolean hasLeader = partition.leaderId() >= 0;
+        return arguments.has(UNDER_REPLICATED)
+                        && inSync < partition.replicaNodes().size()
+                || arguments.has(UNAVAILABLE) && !hasLeader
+                || arguments.has(UNDER_MIN_ISR) && (!hasLeader || inSync < least)
+                || arguments.has(AT_MIN_ISR) && inSync == least;
+    }
+
+    private void printPartition(String topic, PartitionResult partition) {
+        terminal.println("\tTopic: " + topic
+                + "\tPartition: " + partition.partitionIndex()
+                + "\tLeader: " + (partition.leaderId() < 0 ? "none" : partition.leaderId())
+                + "\tReplicas: " + join(partition.replicaNodes())
+                + "\tIsr: " + join(partition.isrNodes())
+                + "\tElr: " + join(partition.eligibleLeaderReplicas())
+                + "\tLastKnownElr: " + join(partition.lastKnownElr()));
+    }
+
+    private static String join(List<Integer> brokers) {
+        return brokers == null ? "N/A" : brokers.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,86 @@
+package spool.tools;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import spool.client.KafkaProducer;
+import spool.client.ProducerRecord;
+import spool.protocol.ApiException;
+import spool.runtime.Refusal;
+
+/** Feeds the console's records to a producer as fast as it has room, and stops at the first that fails. */
+final class Upload {
+    private final KafkaProducer producer;
+    private final boolean isOneAtATime;
+    /** The one part of this that any thread may use. It holds what was wrong with the input, or null. */
+    private final CompletableFuture<Throwable> stopped = new CompletableFuture<>();
+
+    private long sent;
+    private long written;
+    private long firstFailedLine = Long.MAX_VALUE;
+    private ApiException firstFailure;
+
+    Upload(KafkaProducer producer, boolean isOneAtATime) {
+        this.producer = producer;
+        this.isOneAtATime = isOneAtATime;
+    }
+
+    /** Completes when the producer has taken them all, or the upload has stopped. */
+    CompletableFuture<Void> send(List<ProducerRecord> records) {
+        var taken = new CompletableFuture<Void>();
+        feed(records.iterator(), taken);
+        return taken;
+    }
+
+    private void feed(Iterator<ProducerRecord> records, CompletableFuture<Void> taken) {
+        while (records.hasNext() && !stopped.isDone()) {
+            if (!producer.hasRoom()) {
+                producer.whenRoom(() -> feed(records, taken));
+                return;
+            }
+            long line = ++sent;
+            producer.send(records.next(), (where, failure) -> onCompletion(line, failure));
+            if (isOneAtATime) {
+                producer.flush().thenRun(() -> feed(records, taken));
+                return;
+            }
+        }
+        taken.complete(null);
+    }
+
+    private void onCompletion(long line, ApiException failure) {
+        if (failure == null) {
+            written++;
+        } else if (line < firstFailedLine) {
+            firstFailedLine = line;
+            firstFailure = failure;
+            stop();
+        }
+    }
+
+    void stop() {
+        stop(null);
+    }
+
+    void stop(Throwable inputFailure) {
+        stopped.complete(inputFailure);
+    }
+
+    CompletableFuture<Throwable> stopped() {
+        return stopped;
+    }
+
+    /** Waits for the outcome of all that was sent, and fails unless every line was written. */
+    CompletableFuture<Void> finish() {
+        return producer.close().thenRun(() -> {
+            Throwable inputFailure = stopped.join();
+            String tally = " (lines written: " + written + ")";
+            if (firstFailure != null) {
+                throw new Refusal("Line " + firstFailedLine + " failed. " + firstFailure.getMessage() + tally);
+            }
+            if (inputFailure instanceof Refusal) throw new Refusal(inputFailure.getMessage() + tally);
+            if (inputFailure != null) throw new CompletionException(inputFailure);
+        });
+    }
+}
