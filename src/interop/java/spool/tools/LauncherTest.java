@@ -10,6 +10,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import spool.harness.Checkout;
+import spool.harness.Cluster;
 import spool.harness.Command;
 import spool.harness.Ports;
 
@@ -48,5 +49,36 @@ class LauncherTest {
         assertThat(command.in(directory).env("LC_ALL", "C").run().lines())
                 .containsExactly(
                         "Dumping café/7.log", "Log starting offset: 7", "Found 5 invalid bytes at the end of 7.log");
+    }
+
+    @Test
+    void wronglyAdvertisedAddressIsNamed() {
+        String advertised = Ports.HOST + ":" + Ports.free();
+        try (var cluster = Cluster.spool()
+                .set("advertised.listeners", "PLAINTEXT://" + advertised)
+                .start()) {
+            var command = Scripts.of("topics", "--bootstrap-server", cluster.bootstrap(), "--list");
+            assertRefused(command, cluster.bootstrap() + " answers", advertised, "advertised.listeners");
+        }
+    }
+
+    @Test
+    void serverStartsWithOverridesAndADaemonThatCannotStartSaysWhy(@TempDir Path directory) throws IOException {
+        String address = Ports.HOST + ":" + Ports.free();
+        Files.writeString(directory.resolve("a node.properties"), "log.dirs=records\n");
+        String[] arguments = {"a node.properties", "--override", "listeners=PLAINTEXT://" + address};
+        try (var node = Scripts.of("server-start", arguments).in(directory).start()) {
+            node.await(
+                    "it is ready", Duration.ofSeconds(30), () -> node.stdout().contains("ready on " + address));
+            assertThat(directory.resolve("records")).isDirectory();
+
+            // Here the JVM refuses, which it does sooner than the script stops watching, on however busy a machine.
+            var daemon = Scripts.of("server-start", "-daemon")
+                    .with(arguments)
+                    .in(directory)
+                    .env("LOG_DIR", "logs");
+            assertThat(daemon.env("KAFKA_HEAP_OPTS", "-Xmx1k").run().exitCode()).isEqualTo(1);
+            assertThat(directory.resolve("logs/server.log")).content().contains("heap");
+        }
     }
 }

@@ -1,0 +1,10 @@
+package spool.tools;
+
+import spool.harness.Cluster;
+
+class ToolsAgainstSpoolTest extends ToolsContract {
+    @Override
+    Cluster.Builder product() {
+        return Cluster.spool();
+    }
+}
