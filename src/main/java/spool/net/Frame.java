@@ -18,6 +18,10 @@ public final class Frame {
         return bytes;
     }
 
+    boolean isOverdraft() {
+        return buffer.isOverdraft();
+    }
+
     /** Keeps the frame's batches valid until a matching {@link #release}. */
     public void retain() {
         buffer.retain();

@@ -93,6 +93,16 @@ final class ServerConnection implements Socket.Events {
             throw e;
         }
         startRequests();
+        if (frame.isOverdraft() && !waiting.isEmpty()) watchOverdraft(waiting.getLast());
+    }
+
+    /** It keeps every other connection from reading, and what it waits behind may last as long as its caller likes. */
+    private void watchOverdraft(Exchange exchange) {
+        reactor.schedule(FRAME_DEADLINE_MS, () -> {
+            if (waiting.contains(exchange)) {
+                closeBecause("a request waited " + FRAME_DEADLINE_MS + " ms behind another while memory was short");
+            }
+        });
     }
 
     /** What was sent is still served: an {@code acks=0} producer closes straight after its last write. */

@@ -105,6 +105,19 @@ class ByteBudgetTest {
         assertThat(replyIds(patient)).containsExactly(2);
     }
 
+    @Test
+    void overdraftThatWaitsBehindAParkedRequestIsEndedSoThatOthersGoOn() {
+        Peer hog = rig.connect();
+        rig.send(hog, fetch(1), produce(2, 2 * BUDGET_BYTES));
+        rig.send(rig.connect(), produce(3, 50_000));
+        assertThat(rig.startedIds()).containsExactly(1);
+
+        rig.simulation.runFor(DEADLINE_MS);
+
+        assertThat(isClosed(hog)).isTrue();
+        assertThat(rig.startedIds()).containsExactly(1, 3);
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4})
     void manyCallersWithFramesOfAllSizesAllFinishUnspoiledWithOneOverdraftAtATime(long seed) {
