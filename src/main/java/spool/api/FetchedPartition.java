@@ -63,13 +63,17 @@ final class FetchedPartition {
 
     /** Whether waiting would not improve the answer. */
     boolean isUrgent() {
-        return hasMore || result.errorCode() != ErrorCode.NONE;
+        return hasMore || isRefused();
+    }
+
+    private boolean isRefused() {
+        return result.errorCode() != ErrorCode.NONE || result.divergingEpoch().epoch() >= 0;
     }
 
     boolean hasNews() {
         return reported == null
                 || result.records().sizeBytes() > 0
-                || result.errorCode() != ErrorCode.NONE
+                || isRefused()
                 || result.errorCode() != reported.errorCode()
                 || result.highWatermark() != reported.highWatermark()
                 || result.lastStableOffset() != reported.lastStableOffset()

@@ -1,6 +1,5 @@
 package spool.api;
 
-import spool.log.LeaderEpochs;
 import spool.protocol.ApiException;
 import spool.protocol.OffsetForLeaderEpoch.PartitionQuery;
 import spool.protocol.OffsetForLeaderEpoch.PartitionResult;
@@ -42,12 +41,9 @@ final class OffsetForLeaderEpochHandler implements Handler<Request, Response> {
         PartitionResult unknown = PartitionResult.DEFAULT.withPartition(query.partition());
         try {
             ReplicaView view = topic.leaderView(query.partition(), query.currentLeaderEpoch());
-            int epoch = query.leaderEpoch();
-            if (epoch < 0 || epoch > view.leaderEpoch()) return unknown;
-            LeaderEpochs.End end = view.log().endOfEpoch(epoch);
-            // The current epoch has begun, even if it has no record yet.
-            return unknown.withLeaderEpoch(epoch == view.leaderEpoch() ? epoch : end.epoch())
-                    .withEndOffset(end.offset());
+            return view.endOfEpoch(query.leaderEpoch())
+                    .map(end -> unknown.withLeaderEpoch(end.epoch()).withEndOffset(end.offset()))
+                    .orElse(unknown);
         } catch (ApiException e) {
             return unknown.withErrorCode(e.error().code());
         }

@@ -3,8 +3,10 @@ package spool.api;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger;
 import java.util.List;
+import java.util.Optional;
 import spool.log.LogReader;
 import spool.protocol.ErrorCode;
+import spool.protocol.Fetch.DivergingEpoch;
 import spool.protocol.Fetch.PartitionQuery;
 import spool.protocol.Fetch.PartitionResult;
 import spool.protocol.Fetch.Request;
@@ -33,6 +35,11 @@ record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
             partition.failed(failure(query, error, version));
             return;
         }
+        Optional<DivergingEpoch> divergence = divergence(view, query);
+        if (divergence.isPresent()) {
+            partition.found(replica, view, bounds(view, query).withDivergingEpoch(divergence.get()), false);
+            return;
+        }
         boolean onlyCommitted = request.isolationLevel() == READ_COMMITTED;
         long limitOffset = onlyCommitted ? view.lastStableOffset() : view.highWatermark();
         try {
@@ -43,11 +50,7 @@ record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
                             limitOffset,
                             Math.min(maxBytes, query.partitionMaxBytes()),
                             atLeastOne);
-            PartitionResult result = PartitionResult.DEFAULT
-                    .withPartitionIndex(query.partition())
-                    .withHighWatermark(view.highWatermark())
-                    .withLastStableOffset(view.lastStableOffset())
-                    .withLogStartOffset(view.log().startOffset())
+            PartitionResult result = bounds(view, query)
                     .withAbortedTransactions(onlyCommitted ? List.of() : null)
                     .withRecords(found.batches());
             partition.found(replica, view, result, found.hasMore());
@@ -56,12 +59,29 @@ record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
         }
     }
 
+    private static PartitionResult bounds(ReplicaView view, PartitionQuery query) {
+        return PartitionResult.DEFAULT
+                .withPartitionIndex(query.partition())
+                .withHighWatermark(view.highWatermark())
+                .withLastStableOffset(view.lastStableOffset())
+                .withLogStartOffset(view.log().startOffset());
+    }
+
+    /** A reader that names the epoch of the last record it saw is told if this log has no such record there. */
+    private static Optional<DivergingEpoch> divergence(ReplicaView view, PartitionQuery query) {
+        return view.endOfEpoch(query.lastFetchedEpoch())
+                .filter(end -> end.epoch() < query.lastFetchedEpoch() || end.offset() < query.fetchOffset())
+                .map(end -> new DivergingEpoch(end.epoch(), end.offset()));
+    }
+
     /** An offset between the high watermark and the log's end is not out of range: its record will be there soon. */
     private static ErrorCode errorIn(ReplicaView view, PartitionQuery query) {
         ErrorCode error = view.leadershipError(query.currentLeaderEpoch());
         if (error != ErrorCode.NONE) return error;
         boolean isInRange = query.fetchOffset() >= view.log().startOffset()
-                && query.fetchOffset() <= view.log().endOffset();
+                && query.lastFetchedEpoch() <= view.leaderEpoch()
+                && (query.fetchOffset() <= view.log().endOffset()
+                        || divergence(view, query).isPresent());
         return isInRange ? ErrorCode.NONE : ErrorCode.OFFSET_OUT_OF_RANGE;
     }
 

@@ -60,15 +60,21 @@ public final class BatchValidator {
             batch = batch.recompress(wanted, compression);
             checkSize(batch, config);
         }
-        if (rules.usesLogAppendTime()) batch.stampLogAppendTime(wallMs);
-        else if (batch.maxTimestamp() != maxTimestamp) batch.setMaxTimestamp(maxTimestamp); // The time index trusts it.
+        if (rules.usesLogAppendTime()) {
+            batch.stampLogAppendTime(wallMs);
+        } else if (batch.maxTimestamp() != maxTimestamp) {
+            batch.setMaxTimestamp(maxTimestamp); // The time index trusts it.
+        }
         return batch;
     }
 
     private static RecordBatch onlyBatchIn(ByteBuffer bytes) {
         var batch = new RecordBatch(bytes);
         if (bytes.limit() >= MAGIC_END && batch.magic() != RecordBatch.MAGIC) {
-            throw invalid("The batch has magic " + batch.magic() + ", but only 2 is supported");
+            boolean isOlderFormat = batch.magic() == 0 || batch.magic() == 1;
+            throw new ApiException(
+                    isOlderFormat ? ErrorCode.INVALID_RECORD : ErrorCode.CORRUPT_MESSAGE,
+                    "The batch has magic " + batch.magic() + ", but only 2 is supported");
         }
         if (bytes.limit() < RecordBatch.HEADER_BYTES || batch.sizeBytes() > bytes.limit()) {
             throw invalid("There is no whole batch");

@@ -2,7 +2,10 @@ package spool.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
@@ -51,8 +54,15 @@ public final class DataDirectory {
             directory.save();
             return directory;
         } catch (UncheckedIOException e) {
-            throw new Refusal("Can't use the directory " + path + ": " + e.getCause(), e);
+            throw new Refusal("Can't use the directory " + path + ": " + reasonFor(e.getCause()), e);
         }
+    }
+
+    /** The JDK gives these two no message but the path. */
+    private static String reasonFor(IOException failure) {
+        if (failure instanceof NotDirectoryException) return failure.getMessage() + " is not a directory";
+        if (failure instanceof AccessDeniedException) return "no permission for " + failure.getMessage();
+        return failure.toString();
     }
 
     /** Null for a directory that has never been used. */

@@ -1,5 +1,7 @@
 package spool.replica;
 
+import java.util.Optional;
+import spool.log.LeaderEpochs;
 import spool.log.LogView;
 import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
@@ -24,6 +26,13 @@ public record ReplicaView(Role role, int leaderEpoch, LogView log, long highWate
             if (believedEpoch > leaderEpoch) return ErrorCode.UNKNOWN_LEADER_EPOCH;
         }
         return role == Role.LEADER ? ErrorCode.NONE : ErrorCode.NOT_LEADER_OR_FOLLOWER;
+    }
+
+    /** Where the records of an epoch end, and which epoch the last of them has. Empty for an epoch that never was. */
+    public Optional<LeaderEpochs.End> endOfEpoch(int epoch) {
+        if (epoch < 0 || epoch > leaderEpoch) return Optional.empty();
+        // The current epoch has begun, even if it has no record yet.
+        return Optional.of(epoch == leaderEpoch ? new LeaderEpochs.End(epoch, log.endOffset()) : log.endOfEpoch(epoch));
     }
 
     /** Until this holds, an earlier leader may have shown clients a higher watermark than ours (KIP-207). */
