@@ -55,6 +55,11 @@ public final class SlowDisk implements Disk {
     }
 
     @Override
+    public boolean isDirectory(Path path) {
+        return disk.isDirectory(path);
+    }
+
+    @Override
     public List<String> list(Path directory) {
         return disk.list(directory);
     }

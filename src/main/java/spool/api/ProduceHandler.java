@@ -80,10 +80,15 @@ final class ProduceHandler implements Handler<Request, Response> {
 
         void onPartDone() {
             if (partsLeft.decrementAndGet() > 0) return;
-            if (acks != Acks.NONE) call.reply(Response.DEFAULT.withResponses(topics));
-            else if (anyError == null) call.exchange().answerWithNothing();
-            // With no reply to carry an error, only a closed connection makes the producer look for the leader again.
-            else call.exchange().answerByClosing("a produce with acks=0 failed with " + anyError);
+            if (acks != Acks.NONE) {
+                call.reply(Response.DEFAULT.withResponses(topics));
+            } else if (anyError == null) {
+                call.exchange().answerWithNothing();
+            } else {
+                // With no reply to carry an error, only a closed connection makes the producer look for the leader
+                // again.
+                call.exchange().answerByClosing("a produce with acks=0 failed with " + anyError);
+            }
         }
 
         /** One partition's batch. */

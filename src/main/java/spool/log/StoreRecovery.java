@@ -65,8 +65,11 @@ final class StoreRecovery {
         for (String name : disk.list(root)) {
             var files = new LogFiles(disk, root.resolve(name));
             LogSpec spec = byName.get(name);
-            if (spec != null && isOwn(files, spec)) recoveryOf(spec, true);
-            else if (spec != null || isLeftOver(name, files)) remove(files.directory());
+            if (spec != null && isOwn(files, spec)) {
+                recoveryOf(spec, true);
+            } else if (spec != null || isLeftOver(name, files)) {
+                remove(files.directory());
+            }
         }
     }
 

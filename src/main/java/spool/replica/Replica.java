@@ -61,8 +61,11 @@ public final class Replica {
     private void takeRole(PartitionState newState) {
         state = newState;
         if (leader != null && leader.leaderEpoch() != state.leaderEpoch()) resign();
-        if (leader != null) leader.update(state);
-        else if (state.leader() == brokerId) leader = new LeaderReplica(worker, log, state);
+        if (leader != null) {
+            leader.update(state);
+        } else if (state.leader() == brokerId) {
+            leader = new LeaderReplica(worker, log, state);
+        }
     }
 
     private void resign() {

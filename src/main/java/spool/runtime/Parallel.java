@@ -35,7 +35,10 @@ public final class Parallel<T> {
 
     private void onOneDone() {
         running--;
-        if (items.hasNext()) startNext();
-        else if (running == 0) onAllDone.run();
+        if (items.hasNext()) {
+            startNext();
+        } else if (running == 0) {
+            onAllDone.run();
+        }
     }
 }
