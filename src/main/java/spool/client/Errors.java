@@ -26,7 +26,7 @@ public final class Errors {
     }
 
     static ApiException closed() {
-        return new ApiException(ErrorCode.OPERATION_NOT_ATTEMPTED, "The client was closed");
+        return new ApiException(ErrorCode.OPERATION_NOT_ATTEMPTED, "The client was closed before an answer came");
     }
 
     /** Throws if one item of a response is an error. */

@@ -10,6 +10,7 @@ import spool.client.KafkaProducer;
 import spool.client.ProducerConfig;
 import spool.client.ProducerRecord;
 import spool.config.Setting;
+import spool.runtime.Reactor;
 import spool.runtime.Refusal;
 
 /** {@code kafka-console-producer.sh}. */
@@ -28,6 +29,9 @@ final class ConsoleProducer implements Tool {
 
     /** A file then moves in few, large batches. A topic that takes less gets smaller ones: the producer splits them. */
     private static final String BATCH_BYTES = "262144";
+
+    /** After Ctrl-C, records that are not acknowledged within this time are reported as failed. */
+    private static final long INTERRUPT_GRACE_MS = 3000;
 
     /** A flag that is another way to give a setting. */
     private record Shorthand(Flag flag, Setting<?> setting) {
@@ -87,7 +91,11 @@ final class ConsoleProducer implements Tool {
         try (var session = Session.open(new ClientConfig(settings), terminal)) {
             var producer = new KafkaProducer(session.reactor(), new SplittableRandom(), config);
             var upload = new Upload(producer, arguments.has(SYNC));
-            session.onInterrupt(upload::stop);
+            Reactor reactor = session.reactor();
+            terminal.onInterrupt(() -> reactor.execute(() -> {
+                upload.stop();
+                reactor.schedule(INTERRUPT_GRACE_MS, producer::abort);
+            }));
             // Input has a thread of its own, so that a failure is reported even while nobody types.
             var reader = new Thread(() -> read(lines, parser, session, upload, terminal), "spool-console-input");
             reader.setDaemon(true);

@@ -40,7 +40,7 @@ final class Download {
     }
 
     void run() {
-        session.onInterrupt(() -> isInterrupted = true);
+        terminal.onInterrupt(() -> isInterrupted = true);
         long idleSinceMs = nowMs();
         while (count < limits.maxRecords() && !isInterrupted) {
             long patienceMs = limits.maxIdleMs() - (nowMs() - idleSinceMs);

@@ -4,8 +4,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import spool.client.Admin;
@@ -15,15 +13,12 @@ import spool.runtime.real.RealWorld;
 
 /** A reactor for a tool's clients, and the bridge by which the tool's own thread calls them and waits. */
 final class Session implements AutoCloseable {
-    private static final long SHUTDOWN_PATIENCE_MS = 5000;
 
     private final RealWorld world;
     private final Reactor reactor;
     private final Admin admin;
     private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
-    private final CountDownLatch closed = new CountDownLatch(1);
     private volatile Throwable crash;
-    private Thread shutdownHook;
 
     private Session(ClientConfig config, Terminal terminal) {
         world = new RealWorld(terminal.logger(), this::onCrash);
@@ -78,28 +73,8 @@ final class Session implements AutoCloseable {
         awaited.forEach(result -> result.completeExceptionally(failure));
     }
 
-    /** On Ctrl-C or SIGTERM, asks the tool to wind up, and gives it a few seconds to close this session. */
-    void onInterrupt(Runnable windUp) {
-        shutdownHook = new Thread(
-                () -> {
-                    windUp.run();
-                    try {
-                        closed.await(SHUTDOWN_PATIENCE_MS, TimeUnit.MILLISECONDS);
-                    } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                "spool-shutdown");
-        Runtime.getRuntime().addShutdownHook(shutdownHook);
-    }
-
     @Override
     public void close() {
         world.close();
-        try {
-            if (shutdownHook != null) Runtime.getRuntime().removeShutdownHook(shutdownHook);
-        } catch (IllegalStateException shuttingDown) {
-            closed.countDown();
-        }
     }
 }

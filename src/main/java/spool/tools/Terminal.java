@@ -9,12 +9,15 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import spool.runtime.Refusal;
 import spool.runtime.real.ConsoleLogger;
 
 /** A tool's standard streams. Output is buffered until {@link #flush}, and a failure to write it is never ignored. */
 final class Terminal {
     private static final int BUFFER_BYTES = 64 * 1024;
+    private static final long SHUTDOWN_PATIENCE_MS = 5000;
 
     /** Whoever read our output has closed the pipe, as {@code head} does. That ends a tool, but is no failure. */
     static final class ReaderLeft extends RuntimeException {
@@ -24,6 +27,8 @@ final class Terminal {
     private final InputStream in;
     private final OutputStream out;
     private final PrintStream err;
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private Thread shutdownHook;
 
     Terminal(InputStream in, OutputStream out, PrintStream err) {
         this.in = in;
@@ -62,6 +67,30 @@ final class Terminal {
     /** Writes one line to standard error. */
     void tell(String line) {
         err.println(ConsoleLogger.oneLine(line));
+    }
+
+    /** On Ctrl-C or SIGTERM, asks the tool to wind up, and gives it a few seconds to {@link #finish}. */
+    void onInterrupt(Runnable windUp) {
+        shutdownHook = new Thread(
+                () -> {
+                    windUp.run();
+                    try {
+                        finished.await(SHUTDOWN_PATIENCE_MS, TimeUnit.MILLISECONDS);
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                "spool-shutdown");
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
+    }
+
+    /** The tool has said all that it has to say. */
+    void finish() {
+        try {
+            if (shutdownHook != null) Runtime.getRuntime().removeShutdownHook(shutdownHook);
+        } catch (IllegalStateException shuttingDown) {
+            finished.countDown();
+        }
     }
 
     Logger logger() {

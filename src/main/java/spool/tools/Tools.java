@@ -43,6 +43,8 @@ public final class Tools {
         } catch (Refusal | ApiException | UncheckedIOException e) {
             terminal.tell(e.getMessage());
             return 1;
+        } finally {
+            terminal.finish();
         }
     }
 
