@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,12 +27,12 @@ public final class RealDisk implements Disk, AutoCloseable {
 
     @Override
     public DiskFile open(Path path) {
-        return new RealFile(path, openFiles, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        return new RealFile(path, openFiles);
     }
 
     /** For a file that this process may have no right to write. */
     public DiskFile openReadOnly(Path path) {
-        return new RealFile(path, openFiles, StandardOpenOption.READ);
+        return new RealFile(path, openFiles, EnumSet.of(StandardOpenOption.READ));
     }
 
     /** A settings file may be read-only, or a pipe. */
@@ -46,7 +47,7 @@ public final class RealDisk implements Disk, AutoCloseable {
 
     @Override
     public DiskFile create(Path path) {
-        var file = new RealFile(path, openFiles, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        var file = new RealFile(path, openFiles);
         file.createEmpty();
         return file;
     }

@@ -10,6 +10,8 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import spool.runtime.DiskFile;
 
@@ -17,11 +19,15 @@ import spool.runtime.DiskFile;
 final class RealFile implements DiskFile {
     private final Path path;
     private final OpenFiles openFiles;
-    private final StandardOpenOption[] access;
+    private final Set<StandardOpenOption> access;
     private volatile Lease lease; // Null while no channel is open. Replaced only under this object's lock.
     private volatile boolean closed;
 
-    RealFile(Path path, OpenFiles openFiles, StandardOpenOption... access) {
+    RealFile(Path path, OpenFiles openFiles) {
+        this(path, openFiles, EnumSet.of(StandardOpenOption.READ, StandardOpenOption.WRITE));
+    }
+
+    RealFile(Path path, OpenFiles openFiles, Set<StandardOpenOption> access) {
         this.path = path;
         this.openFiles = openFiles;
         this.access = access;
