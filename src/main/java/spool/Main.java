@@ -44,7 +44,7 @@ public final class Main {
         var logger = new ConsoleLogger(System.out, Level.INFO);
         var world = new RealWorld(logger, Main::fail, wrapDisk);
         try {
-            Node node = Node.start(world, new BrokerConfig(settings(args, world.disk())), () -> {});
+            Node node = Node.start(world, new BrokerConfig(settings(args, world.disk())), Main::shrinkHeap);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node, world), "spool-shutdown"));
         } catch (Refusal | UncheckedIOException e) {
             fail(e);
@@ -71,6 +71,14 @@ public final class Main {
                     pair.substring(equals + 1).strip());
         }
         return settings;
+    }
+
+    /**
+     * With no flags the JVM starts with a sixty-fourth of the machine's memory as heap, and fills it all with garbage
+     * before collecting any. After one full collection of what is still a tiny heap, it grows only as the load asks.
+     */
+    private static void shrinkHeap() {
+        System.gc();
     }
 
     private static void stop(Node node, RealWorld world) {
