@@ -106,9 +106,9 @@ public final class BrokerSettings {
             declare("log.dir", LIST, "data", "Where partitions are kept, unless log.dirs is set.");
     public static final Setting<String> METADATA_LOG_DIR = declare(
             "metadata.log.dir", TEXT, null, "Where the metadata log is kept. By default, the first log directory.");
-    public static final Setting<Long> LOG_CHECKPOINT_BYTES = declare(
+    public static final Setting<Integer> LOG_CHECKPOINT_BYTES = declare(
             "log.checkpoint.bytes",
-            longFrom(1),
+            intFrom(1),
             "268435456",
             "A checkpoint starts once this much has been appended. It bounds the journal, and the work of recovery.");
     public static final Setting<Long> LOG_CHECKPOINT_INTERVAL_MS = declare(

@@ -1,9 +1,11 @@
 package spool.log;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import spool.runtime.Loop;
+import spool.runtime.OncePerTurn;
 import spool.runtime.Parallel;
 import spool.runtime.Timer;
 
@@ -17,6 +19,8 @@ final class Checkpointer {
     private final Loop loop;
     private final Journal journal;
     private final CheckpointFile file;
+    private final OncePerTurn save;
+    private final List<Runnable> awaitingSave = new ArrayList<>();
     private final Set<CommitState> changed = new LinkedHashSet<>();
     private long changedBytes;
     private Timer timer = Timer.NONE;
@@ -29,6 +33,7 @@ final class Checkpointer {
         this.loop = resources.commitLoop();
         this.journal = journal;
         this.file = file;
+        this.save = new OncePerTurn(loop, this::saveForWaiters);
     }
 
     /** These logs hold batches that came after their checkpoints, and count toward the next one. */
@@ -44,6 +49,20 @@ final class Checkpointer {
         changed.add(log);
         changedBytes += newBytes;
         startIfDue();
+    }
+
+    /** A checkpoint of one log, out of turn. Those that are ready together share a flush of the checkpoint file. */
+    void saveNow(CommitState log, Log.Snapshot snapshot, Runnable onSaved) {
+        flush(log, snapshot, () -> {
+            awaitingSave.add(onSaved);
+            save.request();
+        });
+    }
+
+    private void saveForWaiters() {
+        file.save(file.journalGeneration());
+        awaitingSave.forEach(Runnable::run);
+        awaitingSave.clear();
     }
 
     void forget(CommitState log) {
@@ -100,7 +119,7 @@ final class Checkpointer {
         state.onWritten(snapshot.view());
         state.flushFiles(resources.diskThreads(), loop, flusher -> flusher.flushAll(snapshot), () -> {
             state.onDurable(snapshot.view());
-            if (!state.log().isDeleted()) file.put(snapshot.checkpoint());
+            if (!state.log().isDeleted()) file.put(snapshot.checkpoint().withJournalFrom(state.journalFrom()));
             onDone.run();
         });
     }

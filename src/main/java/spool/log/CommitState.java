@@ -15,8 +15,10 @@ final class CommitState {
     private LogView written;
     private LogView committed;
     private boolean isInRound;
+    private long journalFrom;
 
-    CommitState(Log log, LogFlusher flusher, LogView durable) {
+    CommitState(Log log, LogFlusher flusher, LogView durable, long journalFrom) {
+        this.journalFrom = journalFrom;
         this.log = log;
         this.flusher = flusher;
         this.written = durable;
@@ -36,6 +38,17 @@ final class CommitState {
         long newBytes = view.appendedBytes() - written.appendedBytes();
         if (newBytes > 0) written = view;
         return Math.max(newBytes, 0);
+    }
+
+    /** The log has been cut. What the journal has of it so far, and what was waiting for a round, no longer count. */
+    void rewind(LogView view, long nextJournalSequence) {
+        written = view;
+        committed = view;
+        journalFrom = nextJournalSequence;
+    }
+
+    long journalFrom() {
+        return journalFrom;
     }
 
     long uncommittedBytes() {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import spool.runtime.Disk;
 import spool.runtime.Loop;
 import spool.runtime.OncePerTurn;
@@ -43,6 +44,31 @@ final class Committer {
         });
     }
 
+    /** Called by the log's owner: saves a checkpoint now, then changes the files to match, then tells the owner. */
+    void save(CommitState log, Log.Snapshot snapshot, Consumer<LogFlusher> changeFiles, Runnable onDone) {
+        loop.execute(() -> checkpointer.saveNow(
+                log,
+                snapshot,
+                () -> log.flushFiles(
+                        diskThreads,
+                        loop,
+                        changeFiles,
+                        () -> log.log().spec().owner().execute(onDone))));
+    }
+
+    /** Like {@link #save}, for a log that has lost its end. */
+    void rewind(CommitState log, Log.Snapshot snapshot, Runnable cutFiles, Runnable onDone) {
+        loop.execute(() -> log.rewind(snapshot.view(), journal.nextSequence()));
+        save(
+                log,
+                snapshot,
+                flusher -> {
+                    cutFiles.run();
+                    flusher.resetTo(snapshot.checkpoint());
+                },
+                onDone);
+    }
+
     /** Called by the log's owner. The directory is null if the log never had one. */
     void forget(CommitState log, Path doomedDirectory) {
         loop.execute(() -> checkpointer.forget(log));
@@ -57,8 +83,11 @@ final class Committer {
 
     private void runRound() {
         for (CommitState log : waiting) {
-            if (suitsJournal(log)) copyToJournal(log);
-            else flushOwnFiles(log);
+            if (suitsJournal(log)) {
+                copyToJournal(log);
+            } else {
+                flushOwnFiles(log);
+            }
         }
         waiting.clear();
         flushJournal();
@@ -67,6 +96,7 @@ final class Committer {
     private boolean suitsJournal(CommitState log) {
         LogView view = log.written();
         long sizeBytes = log.uncommittedBytes();
+        if (sizeBytes == 0) return true; // A checkpoint or a truncation came first.
         return sizeBytes <= maxJournaledBytes
                 && sizeBytes <= view.sizeOf(view.lastSegment())
                 && !checkpointer.isFarBehind();

@@ -62,8 +62,11 @@ final class Index {
             var larger = ByteBuffer.allocate(Math.max(2 * at, FIRST_TAIL_ENTRIES * entryBytes));
             tail = new Tail(tail.storedEntries, larger.put(0, tail.bytes, 0, at), tail.count);
         }
-        if (keyBytes == Long.BYTES) tail.bytes.putLong(at, key);
-        else tail.bytes.putInt(at, (int) key);
+        if (keyBytes == Long.BYTES) {
+            tail.bytes.putLong(at, key);
+        } else {
+            tail.bytes.putInt(at, (int) key);
+        }
         tail.bytes.putInt(at + keyBytes, value);
         tail.count++;
     }
@@ -77,32 +80,56 @@ final class Index {
     /** The value of the last entry whose key and value are both within their limits. Both only ever grow. */
     int lastValueWithin(long maxKey, int maxValue) {
         Tail recent = tail;
-        int found = search(recent.bytes, recent.count, maxKey, maxValue);
-        if (found != NOT_FOUND || recent.storedEntries == 0) return found;
-        ByteBuffer stored = mapped;
-        if (stored.limit() < recent.storedEntries * entryBytes) {
-            stored = file.map(recent.storedEntries * entryBytes);
-            mapped = stored;
+        ByteBuffer entries = recent.bytes;
+        int count = countWithin(entries, recent.count, maxKey, maxValue);
+        if (count == 0 && recent.storedEntries > 0) {
+            entries = stored(recent.storedEntries);
+            count = countWithin(entries, recent.storedEntries, maxKey, maxValue);
         }
-        return search(stored, recent.storedEntries, maxKey, maxValue);
+        return count == 0 ? NOT_FOUND : valueAt(entries, count - 1);
     }
 
-    private int search(ByteBuffer entries, int count, long maxKey, int maxValue) {
-        int found = NOT_FOUND;
+    /** How many entries have a lower value. The tail must have been written, as for {@link #keyOf}. */
+    int countBelow(int value) {
+        return countWithin(stored(entries()), entries(), Long.MAX_VALUE, value - 1);
+    }
+
+    long keyOf(int entry) {
+        return keyAt(stored(entries()), entry);
+    }
+
+    /** Shrinking a mapped file would crash whoever is reading it. Zeros are how Kafka marks unused entries, too. */
+    void eraseBeyondEntries() {
+        file.write(sizeBytes(), ByteBuffer.allocate((int) file.size() - sizeBytes()));
+    }
+
+    private ByteBuffer stored(int count) {
+        ByteBuffer entries = mapped;
+        if (entries.limit() >= count * entryBytes) return entries;
+        entries = file.map(count * entryBytes);
+        mapped = entries;
+        return entries;
+    }
+
+    private int countWithin(ByteBuffer entries, int count, long maxKey, int maxValue) {
         int low = 0;
-        int high = count - 1;
-        while (low <= high) {
+        int high = count;
+        while (low < high) {
             int middle = (low + high) >>> 1;
-            int at = middle * entryBytes;
-            long key = keyBytes == Long.BYTES ? entries.getLong(at) : entries.getInt(at);
-            int value = entries.getInt(at + keyBytes);
-            if (key <= maxKey && value <= maxValue) {
-                found = value;
+            if (keyAt(entries, middle) <= maxKey && valueAt(entries, middle) <= maxValue) {
                 low = middle + 1;
             } else {
-                high = middle - 1;
+                high = middle;
             }
         }
-        return found;
+        return low;
+    }
+
+    private long keyAt(ByteBuffer entries, int entry) {
+        return keyBytes == Long.BYTES ? entries.getLong(entry * entryBytes) : entries.getInt(entry * entryBytes);
+    }
+
+    private int valueAt(ByteBuffer entries, int entry) {
+        return entries.getInt(entry * entryBytes + keyBytes);
     }
 }

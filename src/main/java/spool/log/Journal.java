@@ -21,8 +21,12 @@ final class Journal {
     private static final int MAX_ROUND_BYTES = 4 * 1024 * 1024;
     private static final int GROWTH_BYTES = 256 * 1024;
 
+    /** A frame's sequence number is its generation and then its position, in one long. */
+    private static final int POSITION_BITS = 36;
+
     /** @param endOffset with this entry, the log is durable up to here */
-    record Entry(PartitionId id, long segmentBaseOffset, int position, long endOffset, ByteBuffer bytes) {}
+    record Entry(
+            long sequence, PartitionId id, long segmentBaseOffset, int position, long endOffset, ByteBuffer bytes) {}
 
     private final Disk disk;
     private final Path pathPrefix;
@@ -30,6 +34,7 @@ final class Journal {
     private long generation;
     private FrameFile frames; // Null until this generation's first round.
     private long fileBytes;
+    private long nextSequence;
     private ByteBuffer round = ByteBuffer.allocate(FrameFile.HEADER_BYTES).position(FrameFile.HEADER_BYTES);
 
     /** @param salt unknown to clients, so that no record can be made to look like a frame */
@@ -42,10 +47,12 @@ final class Journal {
     /** Visits the entries of a generation and of the next, in order, and carries on after the last of them. */
     void recover(long firstGeneration, Consumer<Entry> visitor) {
         generation = firstGeneration;
+        nextSequence = sequence(generation, 0);
         for (long candidate = firstGeneration; candidate <= firstGeneration + 1; candidate++) {
             if (!disk.exists(pathOf(candidate))) continue;
             var found = new FrameFile(disk.open(pathOf(candidate)), salt + candidate);
-            found.recover((payload, position) -> visitEntries(payload, visitor));
+            long first = sequence(candidate, 0);
+            found.recover((payload, position) -> visitEntries(first + position, payload, visitor));
             if (found.endPosition() == 0) {
                 found.file().close();
                 continue;
@@ -54,17 +61,19 @@ final class Journal {
             generation = candidate;
             frames = found;
             fileBytes = found.file().size();
+            nextSequence = sequence(generation, frames.endPosition());
         }
     }
 
-    private static void visitEntries(ByteBuffer in, Consumer<Entry> visitor) {
+    private static void visitEntries(long sequence, ByteBuffer in, Consumer<Entry> visitor) {
         while (in.hasRemaining()) {
             var id = new PartitionId(new UUID(in.getLong(), in.getLong()), in.getInt());
             long segmentBaseOffset = in.getLong();
             int position = in.getInt();
             long endOffset = in.getLong();
             int sizeBytes = in.getInt();
-            visitor.accept(new Entry(id, segmentBaseOffset, position, endOffset, in.slice(in.position(), sizeBytes)));
+            visitor.accept(new Entry(
+                    sequence, id, segmentBaseOffset, position, endOffset, in.slice(in.position(), sizeBytes)));
             in.position(in.position() + sizeBytes);
         }
     }
@@ -104,7 +113,17 @@ final class Journal {
             fileBytes = Math.max(end, frames.file().size());
         }
         frames.appendAndFlush(round.flip());
+        nextSequence = sequence(generation, frames.endPosition());
         round.clear().position(FrameFile.HEADER_BYTES);
+    }
+
+    /** Every frame so far has a lower sequence number, and no later one has, even after a crash. */
+    long nextSequence() {
+        return nextSequence;
+    }
+
+    private static long sequence(long ofGeneration, long position) {
+        return (ofGeneration << POSITION_BITS) + position;
     }
 
     long generation() {

@@ -36,6 +36,11 @@ public record LeaderEpochs(List<EpochStart> starts) {
         return new End(epoch, endOffset);
     }
 
+    LeaderEpochs before(long offset) {
+        return new LeaderEpochs(
+                starts.stream().filter(start -> start.startOffset() < offset).toList());
+    }
+
     LeaderEpochs after(RecordBatch batch) {
         if (batch.leaderEpoch() == latest()) return this;
         var longer = new ArrayList<>(starts);

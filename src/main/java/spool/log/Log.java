@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import spool.config.TopicConfig;
 import spool.protocol.Uuids;
+import spool.record.MalformedBatchException;
 import spool.record.RecordBatch;
 import spool.runtime.DiskFile;
 import spool.runtime.OncePerTurn;
@@ -39,10 +40,11 @@ public final class Log {
     private int unwrittenBytes;
     private long flushedOffset;
     private long nextReportAtBytes;
+    private boolean isCutting;
     private volatile boolean isDeleted;
 
     /** Everything in {@code contents} is durable, though perhaps only through the journal. */
-    Log(LogSpec spec, LogFlusher flusher, LogContents contents, Committer committer) {
+    Log(LogSpec spec, LogFlusher flusher, LogContents contents, Committer committer, long journalFrom) {
         this.spec = spec;
         this.files = flusher.files();
         this.contents = contents;
@@ -51,14 +53,37 @@ public final class Log {
         this.view = contents.view();
         this.flushedOffset = view.endOffset();
         this.write = new OncePerTurn(spec.owner(), this::write);
-        this.commitState = new CommitState(this, flusher, view);
+        this.commitState = new CommitState(this, flusher, view, journalFrom);
     }
 
     /** Gives the batch its offsets and appends it. Its buffer must last until the end of this turn. */
     public void append(RecordBatch batch, int leaderEpoch) {
-        check(!isDeleted, "a deleted log takes no appends", spec.name());
-        check(leaderEpoch >= contents.epochs().latest(), "leader epochs never fall", spec.name());
         batch.placeAt(contents.endOffset(), leaderEpoch);
+        add(batch);
+    }
+
+    /**
+     * Appends a leader's batches as they are, for as long as each is whole and follows on. Returns whether all did.
+     *
+     * @param leaderEpoch no batch may be newer: a zero-copy send that outlives its leader can carry later bytes
+     */
+    public boolean appendCopies(ByteBuffer batches, int leaderEpoch) {
+        int copiedBytes = 0;
+        try {
+            for (RecordBatch batch : RecordBatch.split(batches)) {
+                if (batch.leaderEpoch() > leaderEpoch || !contents.isFollowedBy(batch)) break;
+                add(batch);
+                copiedBytes += batch.sizeBytes();
+            }
+        } catch (MalformedBatchException e) {
+            return false;
+        }
+        return copiedBytes == batches.remaining();
+    }
+
+    private void add(RecordBatch batch) {
+        check(!isDeleted && !isCutting, "a log takes no appends while it is cut, or once deleted", spec.name());
+        check(batch.leaderEpoch() >= contents.epochs().latest(), "leader epochs never fall", spec.name());
         if (needsNewSegmentFor(batch)) roll();
         contents.add(batch, config.segments().indexIntervalBytes(), spec.owner().wallMs());
         unwritten.add(batch.bytes());
@@ -78,8 +103,11 @@ public final class Log {
     }
 
     private void roll() {
-        if (contents.activeSegment() == null) files.createDirectory(spec.id().topicId());
-        else writeToSegment();
+        if (contents.activeSegment() == null) {
+            files.createDirectory(spec.id().topicId());
+        } else {
+            writeToSegment();
+        }
         long baseOffset = contents.endOffset();
         DiskFile file = files.create(baseOffset, LogFiles.LOG);
         contents.roll(Segment.startOn(file, files, baseOffset, spec.owner().wallMs()));
@@ -107,7 +135,7 @@ public final class Log {
     }
 
     void onFlushed(LogView flushed) {
-        if (isDeleted) return;
+        if (isDeleted || isCutting) return;
         flushedOffset = flushed.endOffset();
         listener.run();
     }
@@ -119,6 +147,84 @@ public final class Log {
         nextReportAtBytes = 0;
         contents.producers().forgetSilentSince(spec.owner().wallMs() - producerExpiryMs);
         return new Snapshot(view, contents.checkpoint());
+    }
+
+    /** Drops the batch that holds this offset, and all after it. Appends must wait until {@link #isCutting} is over. */
+    public void truncateTo(long offset, LogReader reader) {
+        write();
+        check(offset < view.endOffset(), "a truncation drops something", spec.name());
+        if (view.segments().isEmpty() || offset < view.startOffset()) {
+            restartAt(offset, RecordBatch.NO_LEADER_EPOCH);
+            return;
+        }
+        List<Segment> replaced = view.segmentsFrom(offset);
+        LogReader.Cut cut = reader.findCut(view, offset, files);
+        contents.truncate(cut.endOffset(), cut.lastSegment());
+        files.writeEpochs(contents.epochs());
+        cut(() -> {
+            replaced.get(0).close();
+            files.deleteSegments(replaced.subList(1, replaced.size()));
+            cut.lastSegment().cutFiles();
+        });
+    }
+
+    /**
+     * Drops everything, and carries on from an offset, like {@link #truncateTo}.
+     *
+     * @param lastEpoch of the record before that offset, if it is known
+     */
+    public void restartAt(long offset, int lastEpoch) {
+        write();
+        List<Segment> dropped = view.segments();
+        var empty = LogCheckpoint.DEFAULT
+                .withStartOffset(offset)
+                .withEndOffset(offset)
+                .withHighWatermark(offset)
+                .withHighestForgottenProducerId(offset == 0 ? RecordBatch.NO_PRODUCER_ID : Long.MAX_VALUE)
+                .withEpochs(lastEpoch < 0 ? List.of() : List.of(new LogCheckpoint.EpochStart(lastEpoch, offset - 1)));
+        contents.restore(empty, List.of());
+        cut(() -> {
+            dropped.forEach(Segment::close);
+            if (!dropped.isEmpty()) files.deleteDirectory();
+        });
+    }
+
+    /** The checkpoint goes first. If the files were cut before it, a crash between the two would look like damage. */
+    private void cut(Runnable cutFiles) {
+        check(!isCutting, "a log is cut once at a time", spec.name());
+        isCutting = true;
+        view = contents.view();
+        flushedOffset = Math.min(flushedOffset, view.endOffset());
+        committer.rewind(commitState, new Snapshot(view, contents.checkpoint()), cutFiles, () -> {
+            isCutting = false;
+            onFlushed(view);
+        });
+        listener.run();
+    }
+
+    /** Whether a truncation is still being made durable. The listener hears when it is over. */
+    public boolean isCutting() {
+        return isCutting;
+    }
+
+    /** Moves the start of the log up to a committed offset, and drops the segments that are wholly below it. */
+    public void deleteBefore(long offset, Runnable onDurable) {
+        write();
+        check(
+                offset >= view.startOffset() && offset <= highWatermark() && !isCutting,
+                "only committed records are deleted",
+                spec.name());
+        List<Segment> before = view.segments();
+        contents.startAt(offset);
+        view = contents.view();
+        List<Segment> dropped =
+                before.subList(0, before.size() - view.segments().size());
+        committer.save(
+                commitState,
+                new Snapshot(view, contents.checkpoint()),
+                flusher -> files.deleteSegments(dropped),
+                onDurable);
+        listener.run();
     }
 
     /** Frees the directory's name at once, and removes the files in the background. Reads under way fail. */

@@ -9,8 +9,8 @@ import spool.record.RecordBatch;
 /** What a log knows about the batches in it. An append and a recovery both build it up by calling {@link #add}. */
 final class LogContents {
     private final PartitionId id;
-    private final ProducerStates producers;
-    private final long startOffset;
+    private ProducerStates producers;
+    private long startOffset;
     private List<Segment> segments;
     private LeaderEpochs epochs;
     private long endOffset;
@@ -19,8 +19,12 @@ final class LogContents {
 
     LogContents(PartitionId id, LogCheckpoint checkpoint, List<Segment> segments) {
         this.id = id;
-        this.segments = List.copyOf(segments);
-        this.producers = new ProducerStates(checkpoint.producerBatches());
+        restore(checkpoint, segments);
+    }
+
+    void restore(LogCheckpoint checkpoint, List<Segment> newSegments) {
+        this.segments = List.copyOf(newSegments);
+        this.producers = new ProducerStates(checkpoint);
         this.epochs = checkpoint.epochs().isEmpty() ? LeaderEpochs.NONE : new LeaderEpochs(checkpoint.epochs());
         this.startOffset = checkpoint.startOffset();
         this.endOffset = checkpoint.endOffset();
@@ -30,9 +34,14 @@ final class LogContents {
     void add(RecordBatch batch, int indexIntervalBytes, long wallMs) {
         activeSegment().add(batch, indexIntervalBytes);
         epochs = epochs.after(batch);
-        producers.record(batch, wallMs);
+        producers.record(batch, wallMs, highWatermark);
         endOffset = batch.nextOffset();
         appendedBytes += batch.sizeBytes();
+    }
+
+    /** The checksum leaves out the base offset and the leader epoch, so those are checked against what came before. */
+    boolean isFollowedBy(RecordBatch batch) {
+        return batch.baseOffset() == endOffset && batch.leaderEpoch() >= epochs.latest() && batch.checksumMatches();
     }
 
     void roll(Segment next) {
@@ -40,6 +49,24 @@ final class LogContents {
         var longer = new ArrayList<>(segments);
         longer.add(next);
         segments = List.copyOf(longer);
+    }
+
+    /** Ends the log at an offset, with {@code last} in place of the segment that held it. */
+    void truncate(long offset, Segment last) {
+        var kept = new ArrayList<>(segments);
+        kept.removeIf(segment -> segment.baseOffset() >= last.baseOffset());
+        kept.add(last);
+        segments = List.copyOf(kept);
+        epochs = epochs.before(offset);
+        producers.truncateTo(offset);
+        endOffset = offset;
+        startOffset = Math.min(startOffset, offset);
+        highWatermark = Math.min(highWatermark, offset);
+    }
+
+    void startAt(long offset) {
+        segments = List.copyOf(view().segmentsFrom(offset));
+        startOffset = offset;
     }
 
     /** Null until the first {@link #roll}. */
@@ -63,6 +90,8 @@ final class LogContents {
                 endOffset,
                 highWatermark,
                 endOffset,
+                0,
+                producers.highestForgottenId(),
                 states,
                 epochs.starts(),
                 producers.snapshot());

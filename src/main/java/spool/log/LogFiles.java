@@ -72,6 +72,21 @@ record LogFiles(Disk disk, Path directory) {
         }
     }
 
+    /** Durably, and closes them first. */
+    void deleteSegments(List<Segment> segments) {
+        for (Segment segment : segments) {
+            segment.close();
+            deleteSegment(segment.baseOffset());
+        }
+        if (!segments.isEmpty()) disk.flushDirectory(directory);
+    }
+
+    /** Durably, or after a power cut its segments could turn up in the directory that takes its name. */
+    void deleteDirectory() {
+        disk.deleteDirectory(directory);
+        disk.flushDirectory(directory.getParent());
+    }
+
     /** Flushes nothing: until the log's files are first flushed, the journal can make them again. */
     void createDirectory(UUID topicId) {
         disk.createDirectory(directory);

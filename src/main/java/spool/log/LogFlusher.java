@@ -13,14 +13,21 @@ final class LogFlusher {
     private static final long NONE = -1;
 
     private final LogFiles files;
-    private long flushedSegment = NONE; // Its base offset. Earlier segments, and the names of all these, are durable.
+
+    private long flushedSegment; // Its base offset. Earlier segments, and the names of all these, are durable.
     private int flushedBytes;
-    private SegmentState indexed = SegmentState.DEFAULT.withBaseOffset(NONE); // Likewise, for the indexes.
+    private SegmentState indexed; // Likewise, for the indexes.
 
     LogFlusher(LogFiles files, LogCheckpoint checkpoint) {
         this.files = files;
-        if (checkpoint.segments().isEmpty()) return;
-        indexed = checkpoint.segments().get(checkpoint.segments().size() - 1);
+
+        resetTo(checkpoint);
+    }
+
+    /** The files hold what the checkpoint says, and nothing more is known to be durable. */
+    void resetTo(LogCheckpoint checkpoint) {
+        List<SegmentState> segments = checkpoint.segments();
+        indexed = segments.isEmpty() ? SegmentState.DEFAULT.withBaseOffset(NONE) : segments.get(segments.size() - 1);
         flushedSegment = indexed.baseOffset();
         flushedBytes = indexed.sizeBytes();
     }

@@ -28,6 +28,8 @@ public final class LogReader {
         static final Found NO_ROOM = new Found(Payload.EMPTY, true);
     }
 
+    record Cut(long endOffset, Segment lastSegment) {}
+
     public record Timed(long timestamp, long offset, int leaderEpoch) {}
 
     private final BatchScanner scanner = new BatchScanner(ByteBuffer.allocateDirect(WINDOW_BYTES));
@@ -50,6 +52,14 @@ public final class LogReader {
             return extend(log, segment, limitOffset, Math.max(maxBytes, firstBytes));
         }
         return Found.NOTHING;
+    }
+
+    /** Where a log would be cut so that it holds nothing from the offset on: at the start of the batch that has it. */
+    Cut findCut(LogView log, long offset, LogFiles files) {
+        Segment segment = log.segmentsFrom(offset).get(0);
+        boolean isFound = seek(log, segment, offset);
+        long endOffset = isFound ? Math.min(offset, scanner.header().baseOffset()) : offset;
+        return new Cut(endOffset, segment.before((int) scanner.position(), endOffset, files, scanner));
     }
 
     /** Leaves the scanner on the first batch that reaches the offset, if the segment has one. */

@@ -3,7 +3,6 @@ package spool.log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import spool.log.LogCheckpoint.SegmentState;
 import spool.record.RecordBatch;
@@ -54,7 +53,7 @@ final class LogRecovery {
 
     /** Only ever restores bytes; it never cuts. */
     void restore(Journal.Entry entry) {
-        if (entry.endOffset() <= checkpoint.endOffset()) return;
+        if (entry.endOffset() <= checkpoint.endOffset() || entry.sequence() < checkpoint.journalFrom()) return;
         if (!hasDirectory) files.createDirectory(spec.id().topicId());
         hasDirectory = true;
         segmentFiles
@@ -77,11 +76,11 @@ final class LogRecovery {
         }
         if (contents.endOffset() < durableOffset) throw endsEarly(contents);
 
-        cutAfter(contents.activeSegment());
+        keepOnly(contents.view().segments());
         var flusher = new LogFlusher(files, checkpoint);
         if (contents.endOffset() > durableOffset) flusher.flushBatches(contents.view());
         if (contents.activeSegment() != null) files.mendEpochs(contents.epochs());
-        return new Log(spec, flusher, contents, committer);
+        return new Log(spec, flusher, contents, committer, checkpoint.journalFrom());
     }
 
     /** What to remember of a damaged log, so that the damage is still seen once the journal has moved on. */
@@ -141,20 +140,13 @@ final class LogRecovery {
         DiskFile file = contents.activeSegment().file();
         long size = file.size();
         scanner.over(file, contents.activeSegment().sizeBytes(), size);
-        while (scanner.next() && follows(scanner.batch(), contents)) {
+        while (scanner.next() && contents.isFollowedBy(scanner.batch())) {
             RecordBatch batch = scanner.header();
             // If its flush failed, the system shows these bytes but will never write them unless asked anew.
             if (batch.nextOffset() > durableOffset) file.write(scanner.position(), batch.bytes());
             contents.add(batch, spec.config().segments().indexIntervalBytes(), wallMs);
         }
         return scanner.position() == size;
-    }
-
-    /** The checksum leaves out the base offset and the leader epoch, so those are checked against what came before. */
-    private static boolean follows(RecordBatch batch, LogContents contents) {
-        return batch.baseOffset() == contents.endOffset()
-                && batch.leaderEpoch() >= contents.epochs().latest()
-                && batch.checksumMatches();
     }
 
     private Damage endsEarly(LogContents contents) {
@@ -167,20 +159,21 @@ final class LogRecovery {
     }
 
     /** Durably, or a second power cut could bring the torn tail back behind newer batches. */
-    private void cutAfter(Segment last) {
+    private void keepOnly(List<Segment> segments) {
+        Segment last = segments.isEmpty() ? null : segments.get(segments.size() - 1);
         if (last != null && last.file().size() > last.sizeBytes()) {
             last.file().truncate(last.sizeBytes());
             last.file().flush();
         }
-        SortedMap<Long, DiskFile> later = segmentFiles.tailMap(last == null ? -1 : last.baseOffset(), false);
-        later.forEach((baseOffset, file) -> {
+        var others = new TreeMap<>(segmentFiles);
+        for (Segment kept : segments) others.remove(kept.baseOffset());
+        others.forEach((baseOffset, file) -> {
             file.close();
             files.deleteSegment(baseOffset);
         });
         if (last == null && hasDirectory) {
-            disk.deleteDirectory(files.directory());
-            disk.flushDirectory(files.directory().getParent());
-        } else if (!later.isEmpty()) {
+            files.deleteDirectory();
+        } else if (!others.isEmpty()) {
             disk.flushDirectory(files.directory());
         }
     }

@@ -105,7 +105,7 @@ public final class LogStore {
         var files = new LogFiles(
                 resources.disk(), options.directory().path().resolve(spec.name().toString()));
         var contents = new LogContents(spec.id(), LogCheckpoint.DEFAULT, List.of());
-        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer);
+        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
     }
 
     /**

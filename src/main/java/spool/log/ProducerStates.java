@@ -19,22 +19,29 @@ public final class ProducerStates {
 
     private final Map<Long, List<ProducerBatch>> byProducer = new HashMap<>();
 
-    ProducerStates(List<ProducerBatch> batches) {
-        for (ProducerBatch batch : batches) historyOf(batch.producerId()).add(batch);
+    private long highestForgottenId;
+
+    ProducerStates(LogCheckpoint checkpoint) {
+        for (ProducerBatch batch : checkpoint.producerBatches()) {
+            historyOf(batch.producerId()).add(batch);
+        }
+        highestForgottenId = checkpoint.highestForgottenProducerId();
     }
 
     /**
      * Returns the stored batch that this one repeats, or null if it is the next one.
      *
+     * @param mayBeOvertaken whether an unknown producer's first batch may have been refused, or lost with a leader
      * @throws ApiException if it is neither
      */
-    public ProducerBatch admit(RecordBatch batch, boolean logHasHeldRecords) {
+    public ProducerBatch admit(RecordBatch batch, boolean mayBeOvertaken) {
         if (!batch.hasProducerId()) return null;
         List<ProducerBatch> history = byProducer.get(batch.producerId());
         if (history == null) {
-            // The producer may have expired, so any sequence will do. But a new log can have forgotten nobody: there,
-            // accepting the second batch would lock out the first, which is on its way again.
-            if (!logHasHeldRecords) requireSequence(batch, 0);
+            // A producer that has expired may go on from any sequence. But accepting a new one's second batch would
+            // lock
+            // out its first, which is on its way again.
+            if (mayBeOvertaken && batch.producerId() > highestForgottenId) requireSequence(batch, 0);
             return null;
         }
         ProducerBatch last = history.get(history.size() - 1);
@@ -46,7 +53,7 @@ public final class ProducerStates {
         }
         int expected = batch.producerEpoch() > last.epoch() ? 0 : RecordBatch.sequenceAfter(last.lastSequence(), 1);
         if (batch.baseSequence() == expected) return null;
-        for (ProducerBatch stored : history) {
+        for (ProducerBatch stored : history.subList(Math.max(0, history.size() - BATCHES_KEPT), history.size())) {
             if (repeats(batch, stored)) return stored;
         }
         requireSequence(batch, expected);
@@ -67,10 +74,13 @@ public final class ProducerStates {
                         + " is next");
     }
 
-    void record(RecordBatch batch, long wallMs) {
+    void record(RecordBatch batch, long wallMs, long highWatermark) {
         if (!batch.hasProducerId()) return;
         List<ProducerBatch> history = historyOf(batch.producerId());
-        if (history.size() == BATCHES_KEPT) history.remove(0);
+        // Batches above the high watermark may yet be truncated, so they do not count among those kept.
+        while (history.size() > BATCHES_KEPT && history.get(BATCHES_KEPT).lastOffset() < highWatermark) {
+            history.remove(0);
+        }
         history.add(new ProducerBatch(
                 batch.producerId(),
                 batch.producerEpoch(),
@@ -83,7 +93,22 @@ public final class ProducerStates {
     }
 
     void forgetSilentSince(long wallMs) {
-        byProducer.values().removeIf(history -> history.get(history.size() - 1).appendedWallMs() < wallMs);
+        for (var histories = byProducer.values().iterator(); histories.hasNext(); ) {
+            List<ProducerBatch> history = histories.next();
+            ProducerBatch last = history.get(history.size() - 1);
+            if (last.appendedWallMs() >= wallMs) continue;
+            highestForgottenId = Math.max(highestForgottenId, last.producerId());
+            histories.remove();
+        }
+    }
+
+    void truncateTo(long offset) {
+        byProducer.values().forEach(history -> history.removeIf(batch -> batch.baseOffset() >= offset));
+        byProducer.values().removeIf(List::isEmpty);
+    }
+
+    long highestForgottenId() {
+        return highestForgottenId;
     }
 
     List<ProducerBatch> snapshot() {

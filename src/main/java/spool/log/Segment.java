@@ -47,16 +47,48 @@ final class Segment {
 
     /** Counts a batch as the next in the file. Putting its bytes there is the caller's job. */
     void add(RecordBatch batch, int indexIntervalBytes) {
-        if (batch.maxTimestamp() > maxTimestamp) {
-            maxTimestamp = batch.maxTimestamp();
-            offsetOfMaxTimestamp = batch.lastOffset();
-        }
+        noteTimestampOf(batch);
         if (sizeBytes - lastIndexedPosition > indexIntervalBytes) {
             offsets.append(batch.lastOffset() - baseOffset, sizeBytes);
             lastIndexedPosition = sizeBytes;
             indexMaxTimestamp();
         }
         sizeBytes += batch.sizeBytes();
+    }
+
+    private void noteTimestampOf(RecordBatch batch) {
+        if (batch.maxTimestamp() <= maxTimestamp) return;
+        maxTimestamp = batch.maxTimestamp();
+        offsetOfMaxTimestamp = batch.lastOffset();
+    }
+
+    /**
+     * The part of this segment that comes before a batch, under new handles: closing the old ones then stops whoever is
+     * still sending the rest. The files are not changed until {@link #cutFiles}.
+     */
+    Segment before(int position, long offset, LogFiles files, BatchScanner scanner) {
+        writeIndexes();
+        int timeEntries = times.countBelow((int) (offset - baseOffset));
+        SegmentState state = state().withSizeBytes(position)
+                .withOffsetEntries(offsets.countBelow(position))
+                .withTimeEntries(timeEntries)
+                .withLastIndexedPosition(positionBefore(offset, position - 1))
+                .withLastIndexedTimestamp(timeEntries == 0 ? RecordBatch.NO_TIMESTAMP : times.keyOf(timeEntries - 1));
+        var kept = new Segment(files.open(baseOffset, LogFiles.LOG), files, state);
+        if (offsetOfMaxTimestamp >= offset) {
+            kept.maxTimestamp = RecordBatch.NO_TIMESTAMP;
+            kept.offsetOfMaxTimestamp = SegmentState.DEFAULT.offsetOfMaxTimestamp();
+            scanner.over(file, kept.positionBeforeTime(state.lastIndexedTimestamp()), position);
+            while (scanner.next()) kept.noteTimestampOf(scanner.header());
+        }
+        return kept;
+    }
+
+    void cutFiles() {
+        file.truncate(sizeBytes);
+        file.flush();
+        offsets.eraseBeyondEntries();
+        times.eraseBeyondEntries();
     }
 
     private void indexMaxTimestamp() {

@@ -68,7 +68,7 @@ final class StoreRecovery {
             if (spec != null && isOwn(files, spec)) {
                 recoveryOf(spec, true);
             } else if (spec != null || isLeftOver(name, files)) {
-                remove(files.directory());
+                files.deleteDirectory();
             }
         }
     }
@@ -83,12 +83,6 @@ final class StoreRecovery {
         if (!checkpointed.containsKey(spec.id())) return false;
         files.writeTopicId(topicId);
         return true;
-    }
-
-    /** Durably, or after a power cut its segments could turn up in the directory that takes its name. */
-    private void remove(Path directory) {
-        disk.deleteDirectory(directory);
-        disk.flushDirectory(root);
     }
 
     private boolean isLeftOver(String name, LogFiles files) {

@@ -26,7 +26,8 @@ final class LeaderReplica {
     /** @throws ApiException having stored nothing */
     void append(Append append) {
         RecordBatch batch = append.batch(worker, log.config());
-        ProducerBatch original = log.producers().admit(batch, log.endOffset() > 0);
+        ProducerBatch original = log.producers()
+                .admit(batch, log.endOffset() == 0 || state.replicas().size() > 1);
         if (original != null) {
             // A retry gets the first try's answer, and no sooner than the first try would have.
             acknowledge(append, original.baseOffset(), original.lastOffset(), original.maxTimestamp());
@@ -40,8 +41,11 @@ final class LeaderReplica {
         long appendTimeMs = log.config().appends().usesLogAppendTime() ? maxTimestamp : RecordBatch.NO_TIMESTAMP;
         var stored = new Append.Stored(baseOffset, appendTimeMs, log.view().startOffset());
         boolean needsCommit = append.acks() == Acks.ALL;
-        if (lastOffset < (needsCommit ? log.highWatermark() : writtenOffset())) append.onStored(stored);
-        else (needsCommit ? awaitingCommit : awaitingWrite).add(append, stored, lastOffset + 1);
+        if (lastOffset < (needsCommit ? log.highWatermark() : writtenOffset())) {
+            append.onStored(stored);
+        } else {
+            (needsCommit ? awaitingCommit : awaitingWrite).add(append, stored, lastOffset + 1);
+        }
     }
 
     void update(PartitionState newState) {
