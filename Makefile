@@ -3,6 +3,7 @@
 # make lint [FILES="..."]       compiler warnings, Checkstyle and formatting; with FILES, the last two on those files
 # make format [FILES="..."]     rewrite Java files in the project's format
 # make bench [ROWS="..."] [OPTIONS="..."]   Spool against Apache Kafka; OPTIONS=--help lists rows and options
+# make codec-mutations [SEED=1] a million damaged inputs for each decoder, in a small heap
 # make clean                    remove what was built, and keep what was downloaded
 
 SHELL := bash
@@ -103,6 +104,11 @@ unit-test: build/test.compiled
 
 interop-test: build/interop.compiled programs | $(LIB)/kafka-3.9
 	@$(call junit,interop)
+
+.PHONY: codec-mutations
+codec-mutations:
+	@$(MAKE) --no-print-directory interop-test T=CodecMutationTest TEST_TIMEOUT=30m \
+		TEST_FLAGS='-Xmx128m -Dspool.mutations=1000000 -Dspool.seed=$(or $(SEED),1)'
 
 # ---- Lint
 

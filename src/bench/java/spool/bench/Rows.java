@@ -9,6 +9,7 @@ import static spool.bench.Row.Method.WARM;
 import java.util.List;
 import org.apache.kafka.common.compress.Compression;
 import spool.bench.RawProduce.Shape;
+import spool.compress.Codec;
 
 /** The table's rows, in the order in which they run. */
 final class Rows {
@@ -48,6 +49,9 @@ final class Rows {
                     NO_TARGET,
                     2),
             compressed("gzip", Compression.gzip().build(), 1),
+            compressed("snappy", Compression.snappy().build(), 1.2),
+            compressed("lz4", Compression.lz4().build(), 1.2),
+            compressed("zstd", Compression.zstd().build(), 0.8),
             new Row(
                     "producer",
                     "Java producer at its defaults, 1 KB, 6 partitions",
@@ -77,6 +81,9 @@ final class Rows {
     private static final List<Row> OTHERS = List.of(
             fetch("fetch-1m", "1 MB", 1 << 20, Unit.BYTES, 1),
             fetch("fetch-16k", "16 KB", 16 << 10, Unit.REQUESTS, 2),
+            decode(Codec.SNAPPY),
+            decode(Codec.LZ4),
+            decode(Codec.ZSTD),
             latency("latency", 1, 1),
             new Row(
                     "create",
@@ -128,6 +135,15 @@ final class Rows {
                 target,
                 NO_TARGET,
                 NO_TARGET);
+    }
+
+    private static Row decode(Codec codec) {
+        return new Row(
+                "decode-" + codec,
+                "no broker: one thread decodes 48 KB batches of JSON; for Kafka, its native library",
+                WARM,
+                List.of(Figure.rate("MB/s", NO_TARGET)),
+                stage -> new Decode(codec, stage.isKafka()));
     }
 
     private static Row fetch(String name, String size, int maxBytes, Unit unit, double target) {

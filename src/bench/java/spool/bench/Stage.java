@@ -15,6 +15,10 @@ final class Stage implements AutoCloseable {
         this.options = options;
     }
 
+    boolean isKafka() {
+        return column == Column.KAFKA || column == Column.KAFKA_FLUSHING;
+    }
+
     /** The running cluster, still warm from earlier rows, if it has that size. */
     Subject shared(int nodes) {
         return subject != null && cluster.brokers().size() == nodes ? subject : fresh(nodes);

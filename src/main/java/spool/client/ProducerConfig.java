@@ -1,6 +1,6 @@
 package spool.client;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -87,13 +87,9 @@ public final class ProducerConfig {
     }
 
     private static Codec parseCodec(String name) {
-        var supported = new ArrayList<String>();
-        for (Codec each : Codec.values()) {
-            if (each.isSupported() && each.toString().equals(name)) return each;
-            if (each.isSupported()) supported.add(each.toString());
-        }
-        throw new Refusal(
-                "Invalid value '" + name + "' for compression.type: it must be one of " + String.join(", ", supported));
+        return Codec.named(name)
+                .orElseThrow(() -> new Refusal("Invalid value '" + name + "' for compression.type: it must be one of "
+                        + Arrays.toString(Codec.values())));
     }
 
     public int maxRequestBytes() {

@@ -28,10 +28,6 @@ public enum Codec {
         return ordinal();
     }
 
-    public boolean isSupported() {
-        return this == NONE || this == GZIP;
-    }
-
     /** The name that settings and tools use. */
     @Override
     public String toString() {

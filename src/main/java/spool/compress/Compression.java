@@ -1,58 +1,64 @@
 package spool.compress;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** One thread's codecs. Each result lasts until the next call of the same method. No input's position is moved. */
 public final class Compression {
-    private static final int CHUNK_BYTES = 4096;
+    // Made when first needed, since most threads meet one codec or none.
+    private final Map<Codec, Decoder> decoders = new EnumMap<>(Codec.class);
+    private final Map<Codec, Encoder> encoders = new EnumMap<>(Codec.class);
 
-    /** A larger output is rare, and is not worth keeping for the next. */
-    private static final int MAX_KEPT_BYTES = 4 * 1024 * 1024;
+    private final Output source = new Output();
+    private final Output plain = new Output();
+    private final Output packed = new Output();
 
-    private byte[] kept = new byte[0];
-
+    /** @throws DecompressionException if the input is not in the codec's format, or expands past the limit */
     public ByteBuffer decompress(Codec codec, ByteBuffer input, int limitBytes) {
         if (codec == Codec.NONE) return input;
-        if (!codec.isSupported()) throw DecompressionException.corrupt(codec + " is not supported");
-        try (var gzip = new GZIPInputStream(new ByteArrayInputStream(toArray(input)), CHUNK_BYTES)) {
-            byte[] output = kept;
-            int size = 0;
-            for (int count = 0; count >= 0; count = gzip.read(output, size, output.length - size)) {
-                size += count;
-                if (size > limitBytes) throw DecompressionException.tooLarge(limitBytes);
-                if (size < output.length) continue;
-                output = Arrays.copyOf(output, (int)
-                        Math.min(2L * size + CHUNK_BYTES, Math.min(limitBytes + 1L, Integer.MAX_VALUE - 8)));
-                if (output.length <= MAX_KEPT_BYTES) kept = output;
-            }
-            return ByteBuffer.wrap(output, 0, size);
-        } catch (IOException e) {
-            throw DecompressionException.corrupt("bad gzip data: " + e.getMessage());
-        }
+        return convert(input, decoders.computeIfAbsent(codec, Compression::newDecoder)::decode, plain, limitBytes);
     }
 
     public ByteBuffer compress(Codec codec, ByteBuffer input) {
         if (codec == Codec.NONE) return input;
-        if (!codec.isSupported()) throw new IllegalArgumentException(codec + " is not supported");
-        var output = new ByteArrayOutputStream();
-        try (var gzip = new GZIPOutputStream(output, CHUNK_BYTES)) {
-            gzip.write(toArray(input));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return ByteBuffer.wrap(output.toByteArray());
+        Encoder encoder = encoders.computeIfAbsent(codec, Compression::newEncoder);
+        return convert(input, encoder::encode, packed, Integer.MAX_VALUE);
     }
 
-    private static byte[] toArray(ByteBuffer input) {
-        var bytes = new byte[input.remaining()];
-        input.get(input.position(), bytes);
-        return bytes;
+    /** The input is copied, because the codecs need an array, and one with slack after its end. */
+    private ByteBuffer convert(ByteBuffer input, BiConsumer<Input, Output> step, Output output, int limitBytes) {
+        try {
+            source.start(Integer.MAX_VALUE);
+            int size = input.remaining();
+            input.get(input.position(), source.reserve(size), 0, size);
+            output.start(limitBytes);
+            step.accept(new Input(source.bytes(), 0, size), output);
+            return ByteBuffer.wrap(output.bytes()).slice(0, output.size());
+        } finally {
+            source.finish();
+            output.finish();
+        }
+    }
+
+    private static Decoder newDecoder(Codec codec) {
+        return switch (codec) {
+            case NONE -> throw new IllegalArgumentException("there is nothing to decode");
+            case GZIP -> new Gzip();
+            case SNAPPY -> new SnappyDecoder();
+            case LZ4 -> new Lz4Decoder();
+            case ZSTD -> new ZstdDecoder();
+        };
+    }
+
+    private static Encoder newEncoder(Codec codec) {
+        return switch (codec) {
+            case NONE -> throw new IllegalArgumentException("there is nothing to encode");
+            case GZIP -> new Gzip();
+            case SNAPPY -> new SnappyEncoder();
+            case LZ4 -> new Lz4Encoder();
+            case ZSTD -> new ZstdEncoder();
+        };
     }
 }

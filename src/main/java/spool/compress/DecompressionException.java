@@ -15,6 +15,15 @@ public final class DecompressionException extends RuntimeException {
         return new DecompressionException(reason, false);
     }
 
+    /** A match into bytes that this call has not written would show what an earlier one left in the buffer. */
+    static DecompressionException badDistance() {
+        return corrupt("a match reaches outside the data before it");
+    }
+
+    static DecompressionException badChecksum() {
+        return corrupt("it does not match its codec's checksum");
+    }
+
     static DecompressionException tooLarge(int limitBytes) {
         return new DecompressionException("it expands past the limit of " + limitBytes + " bytes", true);
     }

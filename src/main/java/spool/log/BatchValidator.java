@@ -55,7 +55,7 @@ public final class BatchValidator {
             ErrorCode code = e.isTooLarge() ? ErrorCode.INVALID_RECORD : ErrorCode.CORRUPT_MESSAGE;
             throw new ApiException(code, "The batch can't be decompressed: " + e.getMessage());
         }
-        Codec wanted = rules.codec() == null ? batch.codec() : supported(rules.codec());
+        Codec wanted = rules.codec() == null ? batch.codec() : rules.codec();
         if (wanted != batch.codec()) {
             batch = batch.recompress(wanted, compression);
             checkSize(batch, config);
@@ -103,7 +103,7 @@ public final class BatchValidator {
     }
 
     private static void checkHeader(RecordBatch batch, boolean allowsZstd) {
-        if (supported(batch.codec()) == Codec.ZSTD && !allowsZstd) {
+        if (batch.codec() == Codec.ZSTD && !allowsZstd) {
             throw new ApiException(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, "zstd needs Produce version 7 or later");
         }
         if (batch.recordCount() <= 0 || batch.lastOffsetDelta() != batch.recordCount() - 1) {
@@ -148,13 +148,6 @@ public final class BatchValidator {
             maxTimestamp = Math.max(maxTimestamp, timestamp);
         }
         return maxTimestamp;
-    }
-
-    private static Codec supported(Codec codec) {
-        if (!codec.isSupported()) {
-            throw new ApiException(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, codec + " is not supported");
-        }
-        return codec;
     }
 
     private static ApiException invalid(String message) {

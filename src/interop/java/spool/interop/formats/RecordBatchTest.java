@@ -39,7 +39,7 @@ class RecordBatchTest {
     private final Compression compression = new Compression();
 
     static Stream<Codec> codecs() {
-        return Arrays.stream(Codec.values()).filter(Codec::isSupported);
+        return Arrays.stream(Codec.values());
     }
 
     @Test
