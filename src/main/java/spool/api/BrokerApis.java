@@ -4,21 +4,35 @@ import java.util.List;
 import spool.config.BrokerConfig;
 import spool.controller.ControllerClient;
 import spool.controller.ProducerIds;
+import spool.group.GroupCoordinator;
 import spool.metadata.MetadataCache;
 import spool.net.Dispatcher;
 import spool.protocol.ApiVersions;
+import spool.protocol.ConsumerGroupDescribe;
+import spool.protocol.ConsumerGroupHeartbeat;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
+import spool.protocol.DeleteGroups;
 import spool.protocol.DeleteTopics;
 import spool.protocol.DescribeCluster;
 import spool.protocol.DescribeConfigs;
+import spool.protocol.DescribeGroups;
 import spool.protocol.DescribeTopicPartitions;
 import spool.protocol.Fetch;
+import spool.protocol.FindCoordinator;
+import spool.protocol.Heartbeat;
 import spool.protocol.InitProducerId;
+import spool.protocol.JoinGroup;
+import spool.protocol.LeaveGroup;
+import spool.protocol.ListGroups;
 import spool.protocol.ListOffsets;
 import spool.protocol.Metadata;
+import spool.protocol.OffsetCommit;
+import spool.protocol.OffsetDelete;
+import spool.protocol.OffsetFetch;
 import spool.protocol.OffsetForLeaderEpoch;
 import spool.protocol.Produce;
+import spool.protocol.SyncGroup;
 import spool.replica.Replicas;
 import spool.replica.Worker;
 import spool.runtime.World;
@@ -51,6 +65,25 @@ public record BrokerApis(
         table.serve(CreateTopics.API, new CreateTopicsHandler(controller));
         table.serve(CreatePartitions.API, new CreatePartitionsHandler(controller));
         table.serve(DeleteTopics.API, new DeleteTopicsHandler(controller));
+        serveGroups(table);
         return table;
+    }
+
+    private void serveGroups(ApiTable table) {
+        var groups = new GroupCoordinator(world, config, metadata, controller);
+        groups.start(metadata, replicas);
+        table.serve(FindCoordinator.API, new FindCoordinatorHandler(metadata, groups.topic()));
+        table.serve(JoinGroup.API, new JoinGroupHandler(groups));
+        table.serve(SyncGroup.API, new SyncGroupHandler(groups));
+        table.serve(Heartbeat.API, new HeartbeatHandler(groups));
+        table.serve(LeaveGroup.API, new LeaveGroupHandler(groups));
+        table.serve(ConsumerGroupHeartbeat.API, new ConsumerGroupHeartbeatHandler(groups));
+        table.serve(OffsetCommit.API, new OffsetCommitHandler(groups));
+        table.serve(OffsetFetch.API, new OffsetFetchHandler(groups));
+        table.serve(OffsetDelete.API, new OffsetDeleteHandler(groups));
+        table.serve(ListGroups.API, new ListGroupsHandler(groups));
+        table.serve(DescribeGroups.API, new DescribeGroupsHandler(groups));
+        table.serve(ConsumerGroupDescribe.API, new ConsumerGroupDescribeHandler(groups));
+        table.serve(DeleteGroups.API, new DeleteGroupsHandler(groups));
     }
 }

@@ -159,6 +159,78 @@ public final class BrokerSettings {
             "2000",
             "The most partitions on one page of DescribeTopicPartitions.");
 
+    // Groups.
+    public static final Setting<Integer> GROUP_INITIAL_REBALANCE_DELAY_MS = declare(
+            "group.initial.rebalance.delay.ms",
+            intFrom(0),
+            "80",
+            "An empty classic group's first rebalance waits until no member has joined for this long.");
+    public static final Setting<Integer> GROUP_MIN_SESSION_TIMEOUT_MS = declare(
+            "group.min.session.timeout.ms",
+            intFrom(0),
+            "6000",
+            "The shortest session that a classic member may ask for.");
+    public static final Setting<Integer> GROUP_MAX_SESSION_TIMEOUT_MS = declare(
+            "group.max.session.timeout.ms",
+            intFrom(0),
+            "1800000",
+            "The longest session that a classic member may ask for.");
+    public static final Setting<Integer> GROUP_MAX_SIZE =
+            declare("group.max.size", intFrom(1), "2147483647", "The most members in a classic group.");
+    public static final Setting<Integer> GROUP_CONSUMER_SESSION_TIMEOUT_MS = declare(
+            "group.consumer.session.timeout.ms",
+            intFrom(1),
+            "45000",
+            "Under the consumer protocol, a member that is silent for this long is removed.");
+    public static final Setting<Integer> GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS = declare(
+            "group.consumer.heartbeat.interval.ms",
+            intFrom(1),
+            "5000",
+            "How often the members of a quiet group heartbeat. After a change they do so more often.");
+    public static final Setting<Integer> GROUP_CONSUMER_MAX_SIZE = declare(
+            "group.consumer.max.size",
+            intFrom(1),
+            "2147483647",
+            "The most members in a group under the consumer protocol.");
+    public static final Setting<List<String>> GROUP_CONSUMER_ASSIGNORS = declare(
+            "group.consumer.assignors",
+            listOf("uniform", "range"),
+            "uniform,range",
+            "The assignors that members may ask for. The first is the default.");
+    public static final Setting<String> GROUP_CONSUMER_MIGRATION_POLICY = declare(
+            "group.consumer.migration.policy",
+            ValueType.oneOf("bidirectional", "upgrade", "downgrade", "disabled"),
+            "bidirectional",
+            "In which directions a group with members may change its protocol.");
+    public static final Setting<Integer> OFFSET_METADATA_MAX_BYTES = declare(
+            "offset.metadata.max.bytes", intFrom(0), "4096", "The longest text that may be committed with an offset.");
+    public static final Setting<Integer> OFFSETS_COMMIT_TIMEOUT_MS = declare(
+            "offsets.commit.timeout.ms",
+            intFrom(1),
+            "5000",
+            "How long a group's request waits for what it wrote to be committed.");
+    public static final Setting<Integer> OFFSETS_RETENTION_MINUTES = declare(
+            "offsets.retention.minutes",
+            intFrom(1),
+            null,
+            "How long unused offsets are kept. By default, as long as their topic's records, from 7 to 90 days.");
+    public static final Setting<Long> OFFSETS_RETENTION_CHECK_INTERVAL_MS = declare(
+            "offsets.retention.check.interval.ms", longFrom(1), "600000", "How often expired offsets are looked for.");
+    public static final Setting<Integer> OFFSETS_TOPIC_NUM_PARTITIONS = declare(
+            "offsets.topic.num.partitions",
+            intFrom(1),
+            "50",
+            "The partitions that __consumer_offsets is created with.");
+    public static final Setting<Integer> OFFSETS_TOPIC_REPLICATION_FACTOR = declare(
+            "offsets.topic.replication.factor",
+            intBetween(1, Short.MAX_VALUE),
+            null,
+            "The replicas that __consumer_offsets is created with. By default, as for any topic.");
+    public static final Setting<Integer> OFFSETS_TOPIC_SEGMENT_BYTES = declare(
+            "offsets.topic.segment.bytes",
+            intFrom(1024), "104857600",
+            "The segment size that __consumer_offsets is created with.");
+
     private BrokerSettings() {}
 
     public static List<Setting<?>> all() {

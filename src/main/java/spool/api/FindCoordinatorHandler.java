@@ -1,0 +1,72 @@
+package spool.api;
+
+import java.util.List;
+import java.util.function.Function;
+import spool.coordinator.InternalTopic;
+import spool.metadata.MetadataCache;
+import spool.metadata.TopicImage;
+import spool.protocol.ErrorCode;
+import spool.protocol.FindCoordinator.Coordinator;
+import spool.protocol.FindCoordinator.Request;
+import spool.protocol.FindCoordinator.Response;
+
+/**
+ * FindCoordinator (key 10): which broker leads the shard of a key? The first request creates the internal topic and
+ * waits for it, where Kafka tells the client to ask again. Only groups have a coordinator.
+ */
+final class FindCoordinatorHandler implements Handler<Request, Response> {
+    private static final int GROUP_KEY = 0;
+    private static final int FIRST_BATCHED_VERSION = 4;
+
+    private final MetadataCache metadata;
+    private final InternalTopic offsetsTopic;
+
+    FindCoordinatorHandler(MetadataCache metadata, InternalTopic offsetsTopic) {
+        this.metadata = metadata;
+        this.offsetsTopic = offsetsTopic;
+    }
+
+    @Override
+    public void handle(Request request, Call<Response> call) {
+        if (request.keyType() != GROUP_KEY) {
+            reply(request, call, key -> failure(key, ErrorCode.INVALID_REQUEST, "Only groups have a coordinator."));
+            return;
+        }
+        offsetsTopic.ensureExists(() -> call.worker().loop().execute(() -> {
+            var cluster = new ClusterView(metadata.image(), call.caller());
+            TopicImage topic = cluster.image().topic(offsetsTopic.name());
+            List<ClusterView.Reachable> brokers = cluster.brokers(false);
+            reply(request, call, key -> find(key, topic, brokers));
+        }));
+    }
+
+    private static Coordinator find(String key, TopicImage topic, List<ClusterView.Reachable> brokers) {
+        int leader = topic == null
+                ? TopicImage.NO_LEADER
+                : topic.partitions()
+                        .get(InternalTopic.partitionOf(key, topic.partitions().size()))
+                        .leader();
+        for (ClusterView.Reachable broker : brokers) {
+            if (broker.id() == leader) {
+                return new Coordinator(
+                        key, leader, broker.address().host(), broker.address().port(), ErrorCode.NONE, null);
+            }
+        }
+        return failure(key, ErrorCode.COORDINATOR_NOT_AVAILABLE, null);
+    }
+
+    private static Coordinator failure(String key, ErrorCode error, String message) {
+        return new Coordinator(key, -1, "", -1, error, message);
+    }
+
+    private static void reply(Request request, Call<Response> call, Function<String, Coordinator> answer) {
+        if (call.version() >= FIRST_BATCHED_VERSION) {
+            call.reply(Response.DEFAULT.withCoordinators(
+                    request.coordinatorKeys().stream().map(answer).toList()));
+            return;
+        }
+        Coordinator only = answer.apply(request.key());
+        call.reply(new Response(
+                0, only.errorCode(), only.errorMessage(), only.nodeId(), only.host(), only.port(), List.of()));
+    }
+}

@@ -1,0 +1,28 @@
+package spool.api;
+
+import java.util.Objects;
+import spool.group.GroupCoordinator;
+import spool.group.Requester;
+import spool.protocol.Message;
+
+/** A handler whose work is done on a group's shard, so that the reactor only has to pass it on. */
+abstract class GroupHandler<Q extends Message, R extends Message> implements Handler<Q, R> {
+    /** Read, delete, describe, and describe and alter settings. With no authorizer, all are allowed. */
+    static final int GROUP_OPERATIONS = 0b1101_0100_1000;
+
+    final GroupCoordinator groups;
+
+    GroupHandler(GroupCoordinator groups) {
+        this.groups = groups;
+    }
+
+    @Override
+    public Dispatch dispatch() {
+        return Dispatch.ON_REACTOR;
+    }
+
+    static Requester requesterOf(Call<?> call) {
+        String clientId = Objects.requireNonNullElse(call.exchange().header().clientId(), "");
+        return new Requester(clientId, "/" + call.caller().address().host(), call.version());
+    }
+}

@@ -1,0 +1,62 @@
+package spool.api;
+
+import java.util.ArrayList;
+import java.util.List;
+import spool.group.GroupCoordinator;
+import spool.protocol.ErrorCode;
+import spool.protocol.OffsetFetch.GroupQuery;
+import spool.protocol.OffsetFetch.GroupResult;
+import spool.protocol.OffsetFetch.OldTopicResult;
+import spool.protocol.OffsetFetch.PartitionResult;
+import spool.protocol.OffsetFetch.Request;
+import spool.protocol.OffsetFetch.Response;
+import spool.protocol.OffsetFetch.TopicQuery;
+import spool.protocol.OffsetFetch.TopicResult;
+import spool.protocol.Uuids;
+
+/** OffsetFetch (key 9): where groups left off. */
+final class OffsetFetchHandler extends GroupHandler<Request, Response> {
+    private static final int FIRST_VERSION_WITH_GROUP_ERROR = 2;
+    private static final int FIRST_BATCHED_VERSION = 8;
+
+    OffsetFetchHandler(GroupCoordinator groups) {
+        super(groups);
+    }
+
+    @Override
+    public void handle(Request request, Call<Response> call) {
+        boolean isBatched = call.version() >= FIRST_BATCHED_VERSION;
+        groups.askEach(
+                isBatched ? request.groups() : List.of(onlyGroupIn(request)),
+                GroupQuery::groupId,
+                (shard, query) -> shard.offsets().fetch(query),
+                (query, error) -> failure(query, error.code(), call.version()),
+                results -> call.reply(isBatched ? Response.DEFAULT.withGroups(results) : unbatched(results.get(0))));
+    }
+
+    private static GroupQuery onlyGroupIn(Request request) {
+        List<TopicQuery> topics = request.topics() == null
+                ? null
+                : request.topics().stream()
+                        .map(topic -> new TopicQuery(topic.name(), Uuids.ZERO, topic.partitionIndexes()))
+                        .toList();
+        return GroupQuery.DEFAULT.withGroupId(request.groupId()).withTopics(topics);
+    }
+
+    private static Response unbatched(GroupResult group) {
+        var topics = group.topics().stream().map(topic -> new OldTopicResult(topic.name(), topic.partitions()));
+        return Response.DEFAULT.withErrorCode(group.errorCode()).withTopics(topics.toList());
+    }
+
+    private static GroupResult failure(GroupQuery query, ErrorCode error, int version) {
+        var topics = new ArrayList<TopicResult>();
+        if (version < FIRST_VERSION_WITH_GROUP_ERROR) {
+            for (TopicQuery topic : query.topics()) {
+                var partitions =
+                        topic.partitionIndexes().stream().map(index -> new PartitionResult(index, -1, -1, "", error));
+                topics.add(new TopicResult(topic.name(), topic.topicId(), partitions.toList()));
+            }
+        }
+        return new GroupResult(query.groupId(), topics, error);
+    }
+}

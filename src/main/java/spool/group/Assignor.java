@@ -1,0 +1,24 @@
+package spool.group;
+
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.UUID;
+import spool.protocol.PartitionId;
+
+/** Gives each partition of the subscribed topics to one of its subscribers, and moves few from where they were. */
+interface Assignor {
+    /** @param topics members with the same subscription should share one set, which is then looked at once */
+    record Subscriber(Set<UUID> topics, Set<PartitionId> previous) {}
+
+    /** Returns the subscribers' partitions, in the subscribers' order. */
+    List<Set<PartitionId>> assign(List<Subscriber> subscribers, SortedMap<UUID, Integer> partitionCounts);
+
+    static Assignor named(String name) {
+        return switch (name) {
+            case "uniform" -> new UniformAssignor();
+            case "range" -> new RangeAssignor();
+            default -> throw new IllegalArgumentException("There is no assignor " + name);
+        };
+    }
+}

@@ -1,0 +1,120 @@
+package spool.group;
+
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import spool.coordinator.Shard;
+import spool.group.GroupKey.ClassicGroupKey;
+import spool.group.GroupKey.OffsetKey;
+import spool.group.GroupKey.TopicIdKey;
+import spool.group.GroupValue.ClassicSnapshot;
+import spool.group.GroupValue.CommittedOffset;
+import spool.group.GroupValue.TopicId;
+
+/** Everything under one group id: its offsets, and its members under at most one of the protocols. */
+final class Group {
+    private final String id;
+    private final SortedMap<String, TopicOffsets> offsets = new TreeMap<>();
+    private ClassicSnapshot snapshot;
+    private ClassicGroup classic; // Ahead of the snapshot while it rebalances.
+    private ConsumerGroup consumer;
+
+    Group(String id) {
+        this.id = id;
+    }
+
+    String id() {
+        return id;
+    }
+
+    Membership membership() {
+        return consumer != null ? consumer : classic != null ? classic : Membership.NONE;
+    }
+
+    /** Null unless the group is of that kind, like the next two. */
+    ClassicGroup classic() {
+        return classic;
+    }
+
+    ClassicSnapshot snapshot() {
+        return snapshot;
+    }
+
+    ConsumerGroup consumer() {
+        return consumer;
+    }
+
+    /** By topic name. */
+    SortedMap<String, TopicOffsets> offsets() {
+        return offsets;
+    }
+
+    boolean isVacant() {
+        return offsets.isEmpty() && snapshot == null && classic == null && consumer == null;
+    }
+
+    /** Gives every member that was loaded a whole session in which to find its new coordinator. */
+    void resume(Context context) {
+        if (consumer != null) {
+            consumer.members().forEach(ConsumerMember::resume);
+        } else if (snapshot != null) {
+            startClassic(context);
+        }
+    }
+
+    void startClassic(Context context) {
+        classic = new ClassicGroup(context, this);
+        if (snapshot != null) classic.restore(snapshot);
+    }
+
+    /** Ends the membership, of whichever kind, and keeps the offsets. With none, this object is no longer the group. */
+    void dissolve(Context context) {
+        if (classic != null) classic.close();
+        classic = null;
+        if (snapshot != null) context.shard().write(new ClassicGroupKey(id), null);
+        if (consumer != null) consumer.erase();
+        context.groups().removeIfVacant(this);
+    }
+
+    void replayOffset(String topic, int partition, CommittedOffset offset) {
+        TopicOffsets own = offsetsIn(topic);
+        if (offset != null) {
+            own.put(partition, offset);
+        } else {
+            own.remove(partition);
+        }
+        if (own.isVacant()) offsets.remove(topic);
+    }
+
+    void replayTopicId(String topic, TopicId topicId) {
+        TopicOffsets own = offsetsIn(topic);
+        own.setTopicId(topicId == null ? null : topicId.id());
+        if (own.isVacant()) offsets.remove(topic);
+    }
+
+    private TopicOffsets offsetsIn(String topic) {
+        return offsets.computeIfAbsent(topic, name -> new TopicOffsets());
+    }
+
+    void replaySnapshot(ClassicSnapshot next) {
+        snapshot = next;
+    }
+
+    void setConsumer(ConsumerGroup next) {
+        consumer = next;
+    }
+
+    /** Writes the tombstones for some of a topic's offsets, and for its id if those were the last. */
+    void dropOffsets(Shard<GroupKey, GroupValue> shard, String topic, IntPredicate isDropped) {
+        TopicOffsets own = offsets.get(topic);
+        if (own == null) return;
+        int[] partitions = own.partitions();
+        // From the end, where removal moves nothing.
+        for (int i = partitions.length - 1; i >= 0; i--) {
+            if (!isDropped.test(partitions[i])) continue;
+            shard.allowSplit();
+            shard.write(new OffsetKey(id, topic, partitions[i]), null);
+        }
+        if (own.size() == 0) shard.write(new TopicIdKey(id, topic), null);
+    }
+}

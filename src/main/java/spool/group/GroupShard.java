@@ -1,0 +1,149 @@
+package spool.group;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import spool.coordinator.Reply;
+import spool.coordinator.Shard;
+import spool.coordinator.StateMachine;
+import spool.protocol.ApiException;
+import spool.protocol.ConsumerGroupDescribe;
+import spool.protocol.ConsumerGroupHeartbeat;
+import spool.protocol.DescribeGroups;
+import spool.protocol.ErrorCode;
+import spool.protocol.Heartbeat;
+import spool.protocol.JoinGroup;
+import spool.protocol.LeaveGroup;
+import spool.protocol.ListGroups;
+import spool.protocol.SyncGroup;
+
+/**
+ * The groups whose ids map to one partition of {@code __consumer_offsets}, and the way in for every request on them.
+ */
+public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
+    private final Groups groups = new Groups();
+    private final Context context;
+    private final OffsetRequests offsets;
+    private final Cleanup cleanup;
+
+    GroupShard(Shard<GroupKey, GroupValue> shard, GroupConfig config) {
+        context = new Context(shard, config, groups, new RegexSearches(shard));
+        offsets = new OffsetRequests(context);
+        cleanup = new Cleanup(context);
+    }
+
+    @Override
+    public void replay(GroupKey key, GroupValue value) {
+        groups.replay(key, value, context);
+    }
+
+    @Override
+    public void onLoaded() {
+        for (Group group : groups.all()) group.resume(context);
+        cleanup.start();
+    }
+
+    @Override
+    public void onTopicsChanged(Set<String> names) {
+        cleanup.dropOffsetsOfDeletedTopics(names);
+        for (ConsumerGroup group : groups.consumerGroups()) group.targets().onTopicsChanged(names);
+    }
+
+    public OffsetRequests offsets() {
+        return offsets;
+    }
+
+    public void join(JoinGroup.Request request, Requester requester, Reply<JoinGroup.Response> reply) {
+        requireId(request.groupId());
+        GroupConfig.Classic limits = context.config().classic();
+        if (request.sessionTimeoutMs() < limits.minSessionTimeoutMs()
+                || request.sessionTimeoutMs() > limits.maxSessionTimeoutMs()) {
+            throw new ApiException(ErrorCode.INVALID_SESSION_TIMEOUT, null);
+        }
+        if (request.protocolType().isEmpty() || request.protocols().isEmpty()) {
+            throw new ApiException(ErrorCode.INCONSISTENT_GROUP_PROTOCOL, null);
+        }
+        Group group = groups.get(request.groupId());
+        boolean hasMembership =
+                group != null && (group.classic() != null || !group.membership().isEmpty());
+        if (!hasMembership && request.memberId().isEmpty()) {
+            if (group != null) group.dissolve(context);
+            groups.getOrAdd(request.groupId()).startClassic(context);
+        }
+        // Version 0 has one timeout for both.
+        JoinGroup.Request complete =
+                request.rebalanceTimeoutMs() < 0 ? request.withRebalanceTimeoutMs(request.sessionTimeoutMs()) : request;
+        classicRequests(request.groupId()).join(complete, requester, reply);
+    }
+
+    public void sync(SyncGroup.Request request, Reply<SyncGroup.Response> reply) {
+        classicRequests(request.groupId()).sync(request, reply);
+    }
+
+    public ErrorCode heartbeat(Heartbeat.Request request) {
+        return classicRequests(request.groupId()).heartbeat(request);
+    }
+
+    public List<LeaveGroup.MemberResult> leave(String groupId, List<LeaveGroup.MemberIdentity> members) {
+        requireId(groupId);
+        var results = new ArrayList<LeaveGroup.MemberResult>();
+        for (LeaveGroup.MemberIdentity member : members) {
+            ErrorCode error = ErrorCode.NONE;
+            try {
+                // Looked up for each, since one member's leaving can change the group's protocol.
+                classicRequests(groupId).leave(member);
+            } catch (ApiException e) {
+                error = e.error().code();
+            }
+            results.add(new LeaveGroup.MemberResult(member.memberId(), member.groupInstanceId(), error));
+        }
+        return results;
+    }
+
+    private ClassicRequests classicRequests(String groupId) {
+        requireId(groupId);
+        Group group = groups.get(groupId);
+        if (group != null && group.classic() != null) return group.classic();
+        if (group == null || group.membership().isEmpty()) throw new ApiException(ErrorCode.UNKNOWN_MEMBER_ID, null);
+        return new ClassicBridge(context, group.consumer());
+    }
+
+    public ConsumerGroupHeartbeat.Response consumerHeartbeat(
+            ConsumerGroupHeartbeat.Request request, Requester requester) {
+        return new ConsumerHeartbeats(context).answer(request, requester);
+    }
+
+    public List<ListGroups.ListedGroup> list() {
+        var listed = new ArrayList<ListGroups.ListedGroup>();
+        for (Group group : groups.all()) {
+            Membership membership = group.membership();
+            String type = group.consumer() != null ? "consumer" : "classic";
+            listed.add(new ListGroups.ListedGroup(
+                    group.id(), membership.protocolType(), membership.state().label(), type));
+        }
+        return listed;
+    }
+
+    public DescribeGroups.DescribedGroup describeClassic(String groupId) {
+        Group group = groups.require(groupId);
+        if (group.consumer() != null) throw Groups.notOfType(groupId, "classic");
+        return Descriptions.ofClassic(group);
+    }
+
+    public ConsumerGroupDescribe.DescribedGroup describeConsumer(String groupId) {
+        requireId(groupId);
+        ConsumerGroup group = groups.require(groupId).consumer();
+        if (group == null) throw Groups.notOfType(groupId, "consumer");
+        return Descriptions.ofConsumer(group, context.shard().image());
+    }
+
+    public void delete(String groupId) {
+        Group group = groups.require(groupId);
+        if (!group.membership().isEmpty()) throw new ApiException(ErrorCode.NON_EMPTY_GROUP, null);
+        cleanup.delete(group);
+    }
+
+    static void requireId(String groupId) {
+        if (groupId.isEmpty()) throw new ApiException(ErrorCode.INVALID_GROUP_ID, null);
+    }
+}

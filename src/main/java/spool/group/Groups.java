@@ -1,0 +1,95 @@
+package spool.group;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import spool.group.GroupKey.ClassicGroupKey;
+import spool.group.GroupKey.EpochsKey;
+import spool.group.GroupKey.HoldingKey;
+import spool.group.GroupKey.OffsetKey;
+import spool.group.GroupKey.ProfileKey;
+import spool.group.GroupKey.TargetKey;
+import spool.group.GroupKey.TopicIdKey;
+import spool.group.GroupValue.ClassicSnapshot;
+import spool.group.GroupValue.CommittedOffset;
+import spool.group.GroupValue.TopicId;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+
+/** One shard's groups by id, and the replay that takes each record to its group. */
+final class Groups {
+    private final Map<String, Group> byId = new LinkedHashMap<>();
+    private final Map<String, ConsumerGroup> consumerGroups = new LinkedHashMap<>();
+
+    /** Null if there is none. */
+    Group get(String id) {
+        return byId.get(id);
+    }
+
+    Group require(String id) {
+        Group group = byId.get(id);
+        if (group == null) throw new ApiException(ErrorCode.GROUP_ID_NOT_FOUND, "There is no group '" + id + "'.");
+        return group;
+    }
+
+    static ApiException notOfType(String id, String type) {
+        return new ApiException(ErrorCode.GROUP_ID_NOT_FOUND, "Group '" + id + "' is not a " + type + " group.");
+    }
+
+    Group getOrAdd(String id) {
+        return byId.computeIfAbsent(id, Group::new);
+    }
+
+    void removeIfVacant(Group group) {
+        if (group.isVacant()) byId.remove(group.id(), group);
+    }
+
+    /** A copy, so that the caller may write records as it goes. */
+    List<Group> all() {
+        return List.copyOf(byId.values());
+    }
+
+    Collection<ConsumerGroup> consumerGroups() {
+        return consumerGroups.values();
+    }
+
+    void replay(GroupKey key, GroupValue value, Context context) {
+        Group group;
+        if (key instanceof OffsetKey offset) {
+            group = getOrAdd(offset.groupId());
+            group.replayOffset(offset.topic(), offset.partition(), (CommittedOffset) value);
+        } else if (key instanceof TopicIdKey topic) {
+            group = getOrAdd(topic.groupId());
+            group.replayTopicId(topic.topic(), (TopicId) value);
+        } else if (key instanceof ClassicGroupKey classic) {
+            group = getOrAdd(classic.groupId());
+            group.replaySnapshot((ClassicSnapshot) value);
+        } else {
+            group = replayConsumer(key, value, context);
+        }
+        if (value == null) removeIfVacant(group);
+    }
+
+    private Group replayConsumer(GroupKey key, GroupValue value, Context context) {
+        Group group = getOrAdd(consumerGroupIdIn(key));
+        if (value == null && key instanceof EpochsKey) {
+            consumerGroups.remove(group.id());
+            group.setConsumer(null);
+            return group;
+        }
+        // After compaction, a member's records may come before the group's own.
+        if (value != null) {
+            group.setConsumer(consumerGroups.computeIfAbsent(group.id(), id -> new ConsumerGroup(context, id)));
+        }
+        if (group.consumer() != null) group.consumer().replay(key, value);
+        return group;
+    }
+
+    private static String consumerGroupIdIn(GroupKey key) {
+        if (key instanceof HoldingKey holding) return holding.groupId();
+        if (key instanceof TargetKey target) return target.groupId();
+        if (key instanceof ProfileKey profile) return profile.groupId();
+        return ((EpochsKey) key).groupId();
+    }
+}

@@ -1,0 +1,148 @@
+package spool.group;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import spool.group.GroupKey.ClassicGroupKey;
+import spool.group.GroupValue.ClassicSnapshot;
+import spool.group.GroupValue.Epochs;
+import spool.group.GroupValue.Profile;
+import spool.group.GroupValue.SnapshotMember;
+import spool.metadata.MetadataImage;
+import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocolAssignment;
+import spool.protocol.ConsumerProtocolSubscription;
+import spool.protocol.ErrorCode;
+import spool.protocol.PartitionId;
+
+/**
+ * Moves a live group from one protocol to the other, in one atomic batch. A classic group becomes a consumer group when
+ * its first such member joins, and changes back when its last one leaves. Everybody keeps their partitions.
+ */
+final class Migration {
+    /** A classic member, with its opaque bytes understood. */
+    private record Migrant(String id, Profile profile, Set<PartitionId> assigned, Set<PartitionId> owned) {}
+
+    private final Context context;
+    private final MetadataImage image;
+
+    Migration(Context context) {
+        this.context = context;
+        this.image = context.shard().image();
+    }
+
+    /** The consumer group with this id, made or converted if need be. */
+    ConsumerGroup groupToJoin(String groupId, String instanceId) {
+        Group group = context.groups().get(groupId);
+        if (group != null && group.consumer() != null) return group.consumer();
+        if (group == null || group.membership().isEmpty()) {
+            return ConsumerGroup.create(context, groupId, Epochs.DEFAULT.groupEpoch());
+        }
+
+        Rounds classic = group.classic().rounds();
+        if (!context.config().consumer().allowsUpgrade()) {
+            throw refusal(groupId, "group.consumer.migration.policy forbids it");
+        }
+        if (!classic.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) {
+            throw refusal(groupId, "its members are not consumers");
+        }
+        if (classic.members().withInstance(instanceId) == null) {
+            ConsumerGroup.requireRoom(context, classic.members().size());
+        }
+        List<Migrant> migrants = classic.members().all().stream()
+                .map(member -> understand(groupId, member))
+                .toList();
+        return upgrade(groupId, Math.max(classic.generation(), 1), migrants);
+    }
+
+    private Migrant understand(String groupId, ClassicMember member) {
+        ConsumerProtocolSubscription subscription = ConsumerBytes.subscription(
+                        member.protocols().get(0).metadata())
+                .orElseThrow(() -> refusal(groupId, "a member's subscription can't be read"));
+        ConsumerProtocolAssignment assignment = ConsumerBytes.assignment(
+                        member.terms().assignment())
+                .filter(found -> found.userData() == null || found.userData().length == 0)
+                .orElseThrow(() -> refusal(groupId, "its assignor sends data of its own, which the broker's can't"));
+        return new Migrant(
+                member.id(),
+                ClassicBridge.profileOf(member.terms(), member.protocols(), subscription),
+                ConsumerBytes.assignedIn(assignment, image),
+                ConsumerBytes.ownedIn(subscription, image));
+    }
+
+    private static ApiException refusal(String groupId, String why) {
+        return new ApiException(
+                ErrorCode.GROUP_ID_NOT_FOUND,
+                "The classic group '" + groupId + "' can't move to the consumer protocol: " + why + ".");
+    }
+
+    private ConsumerGroup upgrade(String groupId, int epoch, List<Migrant> migrants) {
+        context.log(groupId, "moves to the consumer protocol");
+        ConsumerGroup group = ConsumerGroup.create(context, groupId, epoch);
+        var taken = new HashSet<PartitionId>();
+        var assigned = migrants.stream()
+                .map(migrant -> claim(migrant.assigned, taken, epoch))
+                .toList();
+        for (int i = 0; i < migrants.size(); i++) {
+            Migrant migrant = migrants.get(i);
+            // Between the two rounds of a cooperative rebalance, a member still uses partitions that are nobody's.
+            var holding = new Holding(epoch, epoch, assigned.get(i), claim(migrant.owned, taken, epoch));
+            group.install(migrant.id, migrant.profile, holding.assigned().keySet(), holding)
+                    .resume();
+        }
+        return group;
+    }
+
+    private static Map<PartitionId, Integer> claim(Set<PartitionId> wanted, Set<PartitionId> taken, int epoch) {
+        var claimed = new LinkedHashMap<PartitionId, Integer>();
+        for (PartitionId partition : wanted) {
+            if (taken.add(partition)) claimed.put(partition, epoch);
+        }
+        return claimed;
+    }
+
+    /** Returns whether the group, which must have members, is now a classic one. */
+    boolean downgradeIfDue(ConsumerGroup group) {
+        int size = group.roster().size();
+        GroupConfig config = context.config();
+        if (group.classicSupport().memberCount() < size
+                || !config.consumer().allowsDowngrade()
+                || size > config.classic().maxSize()) {
+            return false;
+        }
+        context.log(group.id(), "moves to the classic protocol");
+        String protocol = group.classicSupport()
+                .elect(group.members().stream()
+                        .map(member -> member.profile().classic().protocols()));
+        List<SnapshotMember> members = group.members().stream()
+                .map(member -> snapshotOf(member, protocol))
+                .toList();
+        // With no leader, it rebalances at once, and also after a failover.
+        var snapshot = new ClassicSnapshot(
+                ConsumerBytes.PROTOCOL_TYPE,
+                group.epochs().assignmentEpoch(),
+                protocol,
+                null,
+                context.shard().wallMs(),
+                members);
+        group.erase();
+        context.shard().write(new ClassicGroupKey(group.id()), snapshot);
+        context.groups().get(group.id()).startClassic(context);
+        return true;
+    }
+
+    private SnapshotMember snapshotOf(ConsumerMember member, String protocol) {
+        Profile profile = member.profile();
+        return new SnapshotMember(
+                member.id(),
+                profile.instanceId(),
+                profile.clientId(),
+                profile.clientHost(),
+                profile.rebalanceTimeoutMs(),
+                profile.classic().sessionTimeoutMs(),
+                ProtocolSupport.metadataFor(protocol, profile.classic().protocols()),
+                ConsumerBytes.encodeAssignment(member.holding().assigned().keySet(), image));
+    }
+}

@@ -1,0 +1,203 @@
+package spool.group;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import spool.coordinator.Shard;
+import spool.group.GroupKey.OffsetKey;
+import spool.group.GroupKey.TopicIdKey;
+import spool.group.GroupValue.CommittedOffset;
+import spool.group.GroupValue.TopicId;
+import spool.group.Membership.Claim;
+import spool.metadata.TopicImage;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+import spool.protocol.OffsetCommit;
+import spool.protocol.OffsetDelete;
+import spool.protocol.OffsetFetch;
+import spool.protocol.PartitionId;
+import spool.protocol.Uuids;
+
+/** The rules for committing, fetching and deleting a group's offsets. */
+public final class OffsetRequests {
+    static final int FIRST_COMMIT_VERSION_WITH_MEMBER_EPOCHS = 9;
+
+    /** Every record repeats the group's id, so a commit can be far larger in the log than it was on the wire. */
+    private static final int MAX_COMMIT_BYTES = 8 * 1024 * 1024;
+
+    private static final int RECORD_OVERHEAD_BYTES = 48;
+
+    private record Accepted(TopicImage topic, OffsetCommit.PartitionCommit commit) {
+        PartitionId partition() {
+            return new PartitionId(topic.id(), commit.partitionIndex());
+        }
+
+        String metadata() {
+            return Objects.requireNonNullElse(commit.committedMetadata(), "");
+        }
+    }
+
+    private final Context context;
+    private final Shard<GroupKey, GroupValue> shard;
+
+    OffsetRequests(Context context) {
+        this.context = context;
+        this.shard = context.shard();
+    }
+
+    /** Each partition is judged by itself, and those that pass are stored together. */
+    public OffsetCommit.Response commit(OffsetCommit.Request request, int version) {
+        var accepted = new ArrayList<Accepted>();
+        var results = new ArrayList<OffsetCommit.TopicResult>(request.topics().size());
+        for (OffsetCommit.TopicCommit asked : request.topics()) {
+            TopicImage topic = topic(asked.name(), asked.topicId());
+            var partitions = new ArrayList<OffsetCommit.PartitionResult>(
+                    asked.partitions().size());
+            for (OffsetCommit.PartitionCommit commit : asked.partitions()) {
+                ErrorCode error =
+                        topic == null && isId(asked.topicId()) ? ErrorCode.UNKNOWN_TOPIC_ID : faultIn(topic, commit);
+                if (error == ErrorCode.NONE) accepted.add(new Accepted(topic, commit));
+                partitions.add(new OffsetCommit.PartitionResult(commit.partitionIndex(), error));
+            }
+            results.add(new OffsetCommit.TopicResult(asked.name(), asked.topicId(), partitions));
+        }
+        if (!accepted.isEmpty()) {
+            admit(request, version, accepted);
+            for (Accepted offset : accepted) store(request, offset);
+        }
+        return OffsetCommit.Response.DEFAULT.withTopics(results);
+    }
+
+    private ErrorCode faultIn(TopicImage topic, OffsetCommit.PartitionCommit commit) {
+        if (topic == null || !topic.hasPartition(commit.partitionIndex())) return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+        String metadata = commit.committedMetadata();
+        boolean isTooLarge =
+                metadata != null && metadata.length() > context.config().maxOffsetMetadataBytes();
+        return isTooLarge ? ErrorCode.OFFSET_METADATA_TOO_LARGE : ErrorCode.NONE;
+    }
+
+    private void admit(OffsetCommit.Request request, int version, List<Accepted> offsets) {
+        var claim =
+                new Claim(request.memberId(), request.groupInstanceId(), request.generationIdOrMemberEpoch(), version);
+        Group group = context.groups().get(request.groupId());
+        if (group == null && claim.epoch() >= 0) {
+            boolean knowsCode = version >= FIRST_COMMIT_VERSION_WITH_MEMBER_EPOCHS;
+            throw new ApiException(knowsCode ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION, null);
+        }
+        long sizeBytes = 0;
+        var partitions = new ArrayList<PartitionId>(offsets.size());
+        for (Accepted offset : offsets) {
+            sizeBytes += RECORD_OVERHEAD_BYTES
+                    + request.groupId().length()
+                    + offset.topic.name().length()
+                    + offset.metadata().length();
+            partitions.add(offset.partition());
+        }
+        if (sizeBytes > MAX_COMMIT_BYTES) throw new ApiException(ErrorCode.INVALID_COMMIT_OFFSET_SIZE, null);
+        if (group != null) group.membership().admitCommit(claim, partitions);
+    }
+
+    private void store(OffsetCommit.Request request, Accepted offset) {
+        String topic = offset.topic.name();
+        if (!offsetsOf(request.groupId()).containsKey(topic)) {
+            shard.write(new TopicIdKey(request.groupId(), topic), new TopicId(offset.topic.id()));
+        }
+        long nowWallMs = shard.wallMs();
+        long retentionMs = Math.min(request.retentionTimeMs(), Long.MAX_VALUE - nowWallMs);
+        shard.write(
+                new OffsetKey(request.groupId(), topic, offset.commit.partitionIndex()),
+                new CommittedOffset(
+                        offset.commit.committedOffset(),
+                        offset.commit.committedLeaderEpoch(),
+                        offset.metadata(),
+                        nowWallMs,
+                        retentionMs < 0 ? TopicOffsets.NO_EXPIRY : nowWallMs + retentionMs));
+    }
+
+    /** A partition with no offset is listed all the same, with -1 and no error: some clients give up otherwise. */
+    public OffsetFetch.GroupResult fetch(OffsetFetch.GroupQuery query) {
+        Group group = context.groups().get(query.groupId());
+        boolean isFromMember = query.memberId() != null || query.memberEpoch() >= 0;
+        if (isFromMember && group != null && group.consumer() != null) {
+            group.consumer().admitFetch(query.memberId(), query.memberEpoch());
+        }
+        Map<String, TopicOffsets> offsets = offsetsOf(query.groupId());
+        var results = new ArrayList<OffsetFetch.TopicResult>();
+        for (OffsetFetch.TopicQuery asked : query.topics() != null ? query.topics() : everythingIn(offsets)) {
+            TopicImage topic = topic(asked.name(), asked.topicId());
+            ErrorCode error = topic == null && isId(asked.topicId()) ? ErrorCode.UNKNOWN_TOPIC_ID : ErrorCode.NONE;
+            TopicOffsets own = topic == null ? null : offsets.get(topic.name());
+            var partitions = new ArrayList<OffsetFetch.PartitionResult>(
+                    asked.partitionIndexes().size());
+            for (int partition : new LinkedHashSet<>(asked.partitionIndexes())) {
+                CommittedOffset found =
+                        Objects.requireNonNullElse(own == null ? null : own.get(partition), CommittedOffset.DEFAULT);
+                partitions.add(new OffsetFetch.PartitionResult(
+                        partition, found.offset(), found.leaderEpoch(), found.metadata(), error));
+            }
+            results.add(new OffsetFetch.TopicResult(asked.name(), asked.topicId(), partitions));
+        }
+        return new OffsetFetch.GroupResult(query.groupId(), results, ErrorCode.NONE);
+    }
+
+    private static List<OffsetFetch.TopicQuery> everythingIn(Map<String, TopicOffsets> offsets) {
+        var all = new ArrayList<OffsetFetch.TopicQuery>();
+        offsets.forEach((name, own) -> all.add(new OffsetFetch.TopicQuery(
+                name, own.topicId(), Arrays.stream(own.partitions()).boxed().toList())));
+        return all;
+    }
+
+    public OffsetDelete.Response delete(OffsetDelete.Request request) {
+        GroupShard.requireId(request.groupId());
+        Group group = context.groups().require(request.groupId());
+        Membership membership = group.membership();
+        if (!membership.isEmpty() && !membership.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) {
+            throw new ApiException(ErrorCode.NON_EMPTY_GROUP, null);
+        }
+        Optional<Set<String>> subscribed = membership.subscribedTopics();
+        var results = new ArrayList<OffsetDelete.TopicResult>();
+        var dropped = new LinkedHashMap<String, Set<Integer>>();
+        for (OffsetDelete.TopicQuery asked : request.topics()) {
+            TopicImage topic = shard.image().topic(asked.name());
+            boolean isInUse = subscribed.isEmpty() || subscribed.get().contains(asked.name());
+            var partitions = new ArrayList<OffsetDelete.PartitionResult>();
+            for (OffsetDelete.PartitionQuery partition : asked.partitions()) {
+                int index = partition.partitionIndex();
+                ErrorCode error = ErrorCode.NONE;
+                if (topic == null || !topic.hasPartition(index)) {
+                    error = ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+                } else if (isInUse) {
+                    error = ErrorCode.GROUP_SUBSCRIBED_TO_TOPIC;
+                } else {
+                    dropped.computeIfAbsent(asked.name(), name -> new HashSet<>())
+                            .add(index);
+                }
+                partitions.add(new OffsetDelete.PartitionResult(index, error));
+            }
+            results.add(new OffsetDelete.TopicResult(asked.name(), partitions));
+        }
+        dropped.forEach((topic, partitions) -> group.dropOffsets(shard, topic, partitions::contains));
+        return OffsetDelete.Response.DEFAULT.withTopics(results);
+    }
+
+    private Map<String, TopicOffsets> offsetsOf(String groupId) {
+        Group group = context.groups().get(groupId);
+        return group == null ? Map.of() : group.offsets();
+    }
+
+    private TopicImage topic(String name, UUID id) {
+        return isId(id) ? shard.image().topic(id) : shard.image().topic(name);
+    }
+
+    private static boolean isId(UUID topicId) {
+        return !topicId.equals(Uuids.ZERO);
+    }
+}
