@@ -5,6 +5,7 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import spool.api.Handler.Dispatch;
+import spool.net.Connections;
 import spool.net.Dispatcher;
 import spool.net.Exchange;
 import spool.protocol.Api;
@@ -18,6 +19,8 @@ import spool.replica.Worker;
 
 /** Maps API keys to handlers, and takes each request to its handler's thread. */
 final class ApiTable implements Dispatcher {
+    private static final int FIRST_OWN_KEY = 1000;
+
     private record Entry<Q extends Message, R extends Message>(
             Api<Q, R> api, Handler<Q, R> handler, Dispatch dispatch) {}
 
@@ -35,10 +38,12 @@ final class ApiTable implements Dispatcher {
         byKey.set(api.key(), new Entry<>(api, handler, handler.dispatch()));
     }
 
-    List<VersionRange> versions() {
+    /** Spool's own requests are offered only to its nodes, since a client may not expect keys that Kafka lacks. */
+    List<VersionRange> versionsFor(RequestHeader header) {
+        int keyLimit = Connections.NODE.equals(header.clientId()) ? Integer.MAX_VALUE : FIRST_OWN_KEY;
         var ranges = new ArrayList<VersionRange>();
         for (Entry<?, ?> entry : byKey) {
-            if (entry != null) {
+            if (entry != null && entry.api.key() < keyLimit) {
                 ranges.add(new VersionRange(entry.api.key(), entry.api.lowestVersion(), entry.api.highestVersion()));
             }
         }
@@ -60,8 +65,11 @@ final class ApiTable implements Dispatcher {
             return;
         }
         Worker worker = workers.get(exchange.caller().number() % workers.size());
-        if (entry.dispatch == Dispatch.ON_WORKER) worker.loop().execute(() -> handle(entry, exchange, worker));
-        else handle(entry, exchange, worker);
+        if (entry.dispatch == Dispatch.ON_WORKER) {
+            worker.loop().execute(() -> handle(entry, exchange, worker));
+        } else {
+            handle(entry, exchange, worker);
+        }
     }
 
     private <Q extends Message, R extends Message> void handle(Entry<Q, R> entry, Exchange exchange, Worker worker) {
@@ -88,7 +96,7 @@ final class ApiTable implements Dispatcher {
                     0,
                     ApiVersions.Response.DEFAULT
                             .withErrorCode(ErrorCode.UNSUPPORTED_VERSION)
-                            .withApiKeys(versions()));
+                            .withApiKeys(versionsFor(header)));
         } else {
             exchange.answerByClosing("client '" + header.clientId() + "' sent API key " + header.apiKey()
                     + " at version " + header.version() + ", which is not served");

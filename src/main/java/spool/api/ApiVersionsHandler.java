@@ -1,6 +1,7 @@
 package spool.api;
 
 import java.util.List;
+import java.util.function.Supplier;
 import spool.protocol.ApiVersions.Request;
 import spool.protocol.ApiVersions.Response;
 import spool.protocol.ErrorCode;
@@ -11,10 +12,10 @@ import spool.protocol.ErrorCode;
  */
 final class ApiVersionsHandler implements Handler<Request, Response> {
     private final ApiTable table;
-    private final String clusterId;
+    private final Supplier<String> clusterId;
     private final int nodeId;
 
-    ApiVersionsHandler(ApiTable table, String clusterId, int nodeId) {
+    ApiVersionsHandler(ApiTable table, Supplier<String> clusterId, int nodeId) {
         this.table = table;
         this.clusterId = clusterId;
         this.nodeId = nodeId;
@@ -30,13 +31,17 @@ final class ApiVersionsHandler implements Handler<Request, Response> {
         ErrorCode error = checkIdentity(request);
         call.reply(Response.DEFAULT
                 .withErrorCode(error)
-                .withApiKeys(error == ErrorCode.NONE ? table.versions() : List.of()));
+                .withApiKeys(
+                        error == ErrorCode.NONE
+                                ? table.versionsFor(call.exchange().header())
+                                : List.of()));
     }
 
     private ErrorCode checkIdentity(Request request) {
         boolean namesCluster = request.clusterId() != null;
         if (namesCluster != (request.nodeId() != Request.DEFAULT.nodeId())) return ErrorCode.INVALID_REQUEST;
-        boolean isElsewhere = namesCluster && (!request.clusterId().equals(clusterId) || request.nodeId() != nodeId);
+        boolean isElsewhere =
+                namesCluster && (!request.clusterId().equals(clusterId.get()) || request.nodeId() != nodeId);
         return isElsewhere ? ErrorCode.REBOOTSTRAP_REQUIRED : ErrorCode.NONE;
     }
 }

@@ -6,6 +6,7 @@ import spool.controller.ControllerClient;
 import spool.controller.ProducerIds;
 import spool.group.GroupCoordinator;
 import spool.metadata.MetadataCache;
+import spool.net.BufferPool;
 import spool.net.Dispatcher;
 import spool.protocol.ApiVersions;
 import spool.protocol.ConsumerGroupDescribe;
@@ -32,6 +33,8 @@ import spool.protocol.OffsetDelete;
 import spool.protocol.OffsetFetch;
 import spool.protocol.OffsetForLeaderEpoch;
 import spool.protocol.Produce;
+import spool.protocol.ReplicaFetch;
+import spool.protocol.ReplicaReport;
 import spool.protocol.SyncGroup;
 import spool.replica.Replicas;
 import spool.replica.Worker;
@@ -46,7 +49,8 @@ public record BrokerApis(
         MetadataCache metadata,
         Replicas replicas,
         ControllerClient controller,
-        ProducerIds producerIds) {
+        ProducerIds producerIds,
+        BufferPool peersPool) {
 
     public Dispatcher dispatcher() {
         var table = new ApiTable(workers, world.logger());
@@ -56,7 +60,12 @@ public record BrokerApis(
         table.serve(OffsetForLeaderEpoch.API, new OffsetForLeaderEpochHandler(replicas));
         table.serve(InitProducerId.API, new InitProducerIdHandler(producerIds));
 
-        table.serve(ApiVersions.API, new ApiVersionsHandler(table, clusterId, config.nodeId()));
+        var replication =
+                new ReplicationHandlers(replicas, clusterId, config.listeners().interBrokerName(), peersPool);
+        table.serve(ReplicaReport.API, Handler.pipelined(replication::report));
+        table.serve(ReplicaFetch.API, Handler.pipelined(replication::fetch));
+
+        table.serve(ApiVersions.API, new ApiVersionsHandler(table, () -> clusterId, config.nodeId()));
         table.serve(Metadata.API, new MetadataHandler(metadata, controller, config, clusterId));
         table.serve(DescribeCluster.API, new DescribeClusterHandler(metadata, clusterId, config.nodeId()));
         table.serve(DescribeTopicPartitions.API, new DescribeTopicPartitionsHandler(metadata, config));

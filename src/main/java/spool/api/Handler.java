@@ -18,4 +18,19 @@ interface Handler<Q extends Message, R extends Message> {
     default Dispatch dispatch() {
         return Dispatch.ON_WORKER;
     }
+
+    /** For a handler that takes no time, and whose requests must never wait behind one that is parked. */
+    static <Q extends Message, R extends Message> Handler<Q, R> pipelined(Handler<Q, R> handler) {
+        return new Handler<>() {
+            @Override
+            public void handle(Q request, Call<R> call) {
+                handler.handle(request, call);
+            }
+
+            @Override
+            public Dispatch dispatch() {
+                return Dispatch.PIPELINED;
+            }
+        };
+    }
 }

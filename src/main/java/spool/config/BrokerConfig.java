@@ -16,7 +16,12 @@ import spool.runtime.Refusal;
 /** One node's settings, all checked. */
 public final class BrokerConfig {
     /** A controller that the settings list. Its id is {@link #UNKNOWN_ID} if only its address was given. */
-    public record Controller(int id, Address address) {}
+    public record Controller(int id, Address address) {
+        @Override
+        public String toString() {
+            return (id == UNKNOWN_ID ? "" : id + "@") + address;
+        }
+    }
 
     public static final int UNKNOWN_ID = -1;
 
@@ -50,6 +55,34 @@ public final class BrokerConfig {
             throw new Refusal("process.roles is empty: it must be broker, controller or both");
         }
         if (isBroker() && listeners.interBrokerName() == null) throw new Refusal("listeners has no entry for clients");
+        checkCluster();
+    }
+
+    private void checkCluster() {
+        if (!isController() && controllers.isEmpty()) {
+            throw new Refusal("process.roles has no controller, so controller.quorum.bootstrap.servers must list some");
+        }
+        boolean needsPort = isController() && (!isBroker() || controllers.size() > 1);
+        if (needsPort && listeners.all().stream().noneMatch(Listeners.Entry::isForControllers)) {
+            throw new Refusal("A controller needs a listener that controller.listener.names names");
+        }
+        if (!isController() && controllers.stream().anyMatch(listed -> listed.id() == nodeId)) {
+            throw new Refusal(
+                    "controller.quorum.voters lists node " + nodeId + ", but its process.roles has no controller");
+        }
+        if (sessionTimeoutMs() <= get(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS)) {
+            throw new Refusal("broker.session.timeout.ms must be longer than broker.heartbeat.interval.ms");
+        }
+    }
+
+    public int sessionTimeoutMs() {
+        return Objects.requireNonNullElse(
+                get(BrokerSettings.BROKER_SESSION_TIMEOUT_MS), 6 * get(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS));
+    }
+
+    /** Whether the settings speak of no other node. */
+    public boolean standsAlone() {
+        return isController() && controllers.size() <= 1;
     }
 
     /** Null for a setting that has no value and no fixed default. */

@@ -42,6 +42,67 @@ public final class BrokerSettings {
             "",
             "The controllers, as host:port: another way to list them.");
 
+    // The quorum and the controller.
+    public static final Setting<Integer> CONTROLLER_QUORUM_FETCH_TIMEOUT_MS = declare(
+            "controller.quorum.fetch.timeout.ms",
+            intBetween(500, 3_600_000),
+            "2000",
+            "A voter that hears nothing from its leader for this long looks for another.");
+    public static final Setting<Integer> CONTROLLER_QUORUM_ELECTION_TIMEOUT_MS = declare(
+            "controller.quorum.election.timeout.ms",
+            intBetween(1, 3_600_000),
+            "2000",
+            "How long a candidate waits for a vote, and a voter for the candidate to win.");
+    public static final Setting<Long> METADATA_LOG_MAX_RECORD_BYTES_BETWEEN_SNAPSHOTS = declare(
+            "metadata.log.max.record.bytes.between.snapshots",
+            longFrom(1),
+            "20971520",
+            "A snapshot is taken once this much metadata has been committed since the last.");
+    public static final Setting<Integer> METADATA_LOG_SEGMENT_BYTES = declare(
+            "metadata.log.segment.bytes",
+            intFrom(1024),
+            "8388608",
+            "The metadata log is trimmed in segments of this size.");
+    public static final Setting<Integer> BROKER_HEARTBEAT_INTERVAL_MS = declare(
+            "broker.heartbeat.interval.ms",
+            intBetween(1, 3_600_000),
+            "500",
+            "How often a broker tells the controller that it is alive.");
+    public static final Setting<Integer> BROKER_SESSION_TIMEOUT_MS = declare(
+            "broker.session.timeout.ms",
+            intFrom(1),
+            null,
+            "A broker that is silent for this long loses its partitions. By default, six heartbeats.");
+    public static final Setting<Boolean> CONTROLLED_SHUTDOWN_ENABLE = declare(
+            "controlled.shutdown.enable",
+            BOOLEAN,
+            "true",
+            "Whether a broker hands its partitions over before it stops.");
+    public static final Setting<Boolean> AUTO_LEADER_REBALANCE_ENABLE = declare(
+            "auto.leader.rebalance.enable",
+            BOOLEAN,
+            "true",
+            "Whether a partition goes back to its first replica once that is in sync.");
+    public static final Setting<Integer> LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS = declare(
+            "leader.imbalance.check.interval.seconds",
+            intFrom(1),
+            "10",
+            "How often the controller looks for such partitions.");
+
+    // Replication.
+    public static final Setting<Long> REPLICA_LAG_TIME_MAX_MS = declare(
+            "replica.lag.time.max.ms", longFrom(2), "30000", "A follower that is this far behind leaves the ISR.");
+    public static final Setting<Integer> REPLICA_FETCH_MAX_BYTES = declare(
+            "replica.fetch.max.bytes",
+            intFrom(1),
+            "1048576",
+            "The most that a follower gets of one partition at a time, unless one batch is larger.");
+    public static final Setting<Integer> REPLICA_FETCH_RESPONSE_MAX_BYTES = declare(
+            "replica.fetch.response.max.bytes",
+            intBetween(1, 1 << 29),
+            "2000000",
+            "The same, for all of a leader's partitions together.");
+
     // Network.
 
     public static final Setting<List<String>> LISTENERS = declare(
@@ -228,7 +289,8 @@ public final class BrokerSettings {
             "The replicas that __consumer_offsets is created with. By default, as for any topic.");
     public static final Setting<Integer> OFFSETS_TOPIC_SEGMENT_BYTES = declare(
             "offsets.topic.segment.bytes",
-            intFrom(1024), "104857600",
+            intFrom(1024),
+            "104857600",
             "The segment size that __consumer_offsets is created with.");
 
     private BrokerSettings() {}

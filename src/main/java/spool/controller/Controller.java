@@ -1,25 +1,36 @@
 package spool.controller;
 
+import java.lang.System.Logger;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
+import spool.metadata.BrokerState;
 import spool.metadata.MetadataCache;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord;
 import spool.metadata.Replay;
 import spool.protocol.AllocateProducerIds;
+import spool.protocol.AlterIsr;
 import spool.protocol.Api;
 import spool.protocol.BrokerHeartbeat;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
 import spool.protocol.DeleteTopics;
+import spool.protocol.ErrorCode;
+import spool.protocol.Forward;
 import spool.protocol.Message;
 import spool.protocol.RegisterBroker;
 import spool.protocol.WireReader;
 import spool.raft.Quorum;
+import spool.runtime.Reactor;
+import spool.runtime.Timer;
+import spool.runtime.World;
 
 /**
  * Decides, appends, replays. Every controller node has one, and it acts while its node leads the quorum.
@@ -35,20 +46,36 @@ public final class Controller {
 
     private record Entry<Q extends Message, R extends Message>(Api<Q, R> api, Rule<Q, R> rule) {}
 
+    private record HeldAnswer(Forward.Response response, Consumer<Forward.Response> respond) {}
+
+    private final Reactor loop;
     private final Quorum quorum;
     private final MetadataCache committed;
+    private final BrokerConfig config;
+    private final Elections elections;
+    private final Liveness liveness;
+    private final Membership membership;
     private final Map<Integer, Entry<?, ?>> rules = new HashMap<>();
+    private final Deque<HeldAnswer> held = new ArrayDeque<>();
     private MetadataImage image; // Null unless this is the active controller.
+    private int formerLeaderId = -1;
+    private Timer balanceTimer = Timer.NONE;
 
-    public Controller(Quorum quorum, MetadataCache committed, BrokerConfig config, RandomGenerator random) {
+    public Controller(World world, Reactor loop, Quorum quorum, MetadataCache committed, BrokerConfig config) {
+        this.loop = loop;
         this.quorum = quorum;
         this.committed = committed;
-        var membership = new Membership(new Elections(config));
-        add(CreateTopics.API, new TopicCreation(config, random)::decide);
+        this.config = config;
+        this.elections = new Elections(config);
+        this.liveness =
+                new Liveness(loop, config, () -> image, (brokerId, reason) -> fence(world.logger(), brokerId, reason));
+        this.membership = new Membership(elections, liveness);
+        add(CreateTopics.API, new TopicCreation(config, world.newRandom())::decide);
         add(CreatePartitions.API, TopicGrowth::decide);
         add(DeleteTopics.API, new TopicDeletion(config)::decide);
         add(RegisterBroker.API, membership::register);
         add(BrokerHeartbeat.API, membership::heartbeat);
+        add(AlterIsr.API, new IsrChanges(config)::decide);
         add(AllocateProducerIds.API, ProducerIds::allocateBlock);
     }
 
@@ -56,27 +83,79 @@ public final class Controller {
         rules.put(api.key(), new Entry<>(api, rule));
     }
 
-    /** This node leads the quorum, and has replayed its whole log. */
-    public void activate() {
+    public void onLeaderChange() {
+        if (image != null) deactivate();
+        if (quorum.isLeading()) activate();
+        if (quorum.leader() != null) formerLeaderId = quorum.leader().id();
+    }
+
+    private void activate() {
         image = committed.image();
+        if (image.brokers().isEmpty()) {
+            append(Membership.expect(quorum.electorate().voters()));
+        }
+        liveness.start(formerLeaderId);
+        if (config.get(BrokerSettings.AUTO_LEADER_REBALANCE_ENABLE)) restorePreferredLeaders(image, true);
     }
 
-    /** Takes a request's body, and gives its response's once the decision is committed. */
-    void handle(int apiKey, byte[] request, Consumer<byte[]> onAnswer) {
-        decide(rules.get(apiKey), request, onAnswer);
+    /** What was decided and is not committed may yet be, or not. Its callers ask the next controller. */
+    private void deactivate() {
+        image = null;
+        liveness.stop();
+        balanceTimer.cancel();
+        while (!held.isEmpty()) held.remove().respond.accept(refusal(ErrorCode.NOT_CONTROLLER));
     }
 
-    private <Q extends Message, R extends Message> void decide(
-            Entry<Q, R> entry, byte[] body, Consumer<byte[]> onAnswer) {
-        int version = entry.api.highestVersion();
+    /** Answers once the decision is committed. Even a refusal waits, since it may rest on decisions that are not. */
+    public void handle(Forward.Request request, Consumer<Forward.Response> respond) {
+        Entry<?, ?> entry = rules.get(request.apiKey());
+        if (image == null) {
+            respond.accept(refusal(ErrorCode.NOT_CONTROLLER));
+        } else if (!request.clusterId().equals(quorum.clusterId())) {
+            respond.accept(refusal(ErrorCode.INCONSISTENT_CLUSTER_ID));
+        } else if (entry == null || !entry.api.hasVersion(request.apiVersion())) {
+            respond.accept(refusal(ErrorCode.UNSUPPORTED_VERSION));
+        } else {
+            byte[] body = decide(entry, request.body(), request.apiVersion());
+            held.add(new HeldAnswer(new Forward.Response(ErrorCode.NONE, quorum.endOffset(), body), respond));
+            onCommitted();
+        }
+    }
+
+    private <Q extends Message, R extends Message> byte[] decide(Entry<Q, R> entry, byte[] body, int version) {
         Decision<R> decision = entry.rule.decide(image, entry.api.readRequest(new WireReader(body), version));
         append(decision.records());
-        // Even a refusal waits, since it may rest on earlier decisions that are not committed yet.
-        committed.whenAt(
-                image.endOffset(), () -> onAnswer.accept(decision.response().toBytes(version)));
+        return decision.response().toBytes(version);
     }
 
-    private void append(List<MetadataRecord> records) {
+    public void onCommitted() {
+        while (!held.isEmpty()
+                && held.element().response.metadataOffset() <= committed.image().endOffset()) {
+            HeldAnswer answer = held.remove();
+            answer.respond.accept(answer.response);
+        }
+    }
+
+    private static Forward.Response refusal(ErrorCode error) {
+        return Forward.Response.DEFAULT.withErrorCode(error);
+    }
+
+    private void fence(Logger logger, int brokerId, String reason) {
+        if (image.stateOf(brokerId) == BrokerState.ACTIVE) {
+            logger.log(Logger.Level.WARNING, "Broker " + brokerId + " is down: " + reason);
+        }
+        append(membership.moveTo(image, brokerId, BrokerState.FENCED, Set.of()));
+    }
+
+    /** @param isDue whether the cluster may have changed before {@code seen} without being looked at */
+    private void restorePreferredLeaders(MetadataImage seen, boolean isDue) {
+        balanceTimer = loop.schedule(1000L * config.get(BrokerSettings.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS), () -> {
+            if (isDue || image != seen) append(elections.preferredLeaders(image));
+            restorePreferredLeaders(image, false);
+        });
+    }
+
+    private void append(List<? extends MetadataRecord> records) {
         if (records.isEmpty()) return;
         var replay = new Replay(image);
         records.forEach(replay::apply);

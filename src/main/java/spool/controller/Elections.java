@@ -2,16 +2,32 @@ package spool.controller;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import spool.config.BrokerConfig;
 import spool.config.TopicConfig;
+import spool.config.TopicSettings;
 import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 
-/** Who leads each partition, as brokers come and go. */
+/**
+ * Who leads each partition, as brokers come and go.
+ *
+ * <p>A leader must have every committed record. The ISR's members do. So do the eligible leader replicas (ELR,
+ * KIP-966): those that left the ISR while it was too small to commit anything more. A replica that comes back with less
+ * than it had loses that claim. If that leaves nobody, {@link LogComparison} finds who lost least.
+ */
 final class Elections {
+    /** What a broker that has started again may be missing of a partition. */
+    enum Loss {
+        NOTHING,
+        UNFLUSHED,
+        ANYTHING
+    }
+
     private final BrokerConfig config;
 
     Elections(BrokerConfig config) {
@@ -19,18 +35,23 @@ final class Elections {
     }
 
     /** The changes to partitions when a broker stops or starts being active. */
-    List<PartitionState> afterChangeOf(MetadataImage image, int brokerId, boolean isActive) {
+    List<PartitionState> afterChangeOf(
+            MetadataImage image, int brokerId, boolean isActive, Function<PartitionState, Loss> lossOf) {
         IntPredicate active = id -> id == brokerId ? isActive : image.stateOf(id) == BrokerState.ACTIVE;
         var changes = new ArrayList<PartitionState>();
         for (TopicImage topic : image.topics()) {
             TopicConfig rules = config.topicConfig(topic.settings());
+            boolean mayBeUnclean = rules.get(TopicSettings.UNCLEAN_LEADER_ELECTION_ENABLE);
             for (PartitionState before : topic.partitions()) {
                 if (!before.replicas().contains(brokerId)) continue;
-                PartitionState after = elect(withIsr(before, only(before.isr(), active), rules), active);
-                if (after.leader() != before.leader()
-                        || after.isr().size() != before.isr().size()) {
-                    changes.add(next(before, after));
+                PartitionState after = withIsr(before, only(before.isr(), active), rules);
+                Loss loss = lossOf.apply(before);
+                if (loss == Loss.ANYTHING
+                        || (loss == Loss.UNFLUSHED && rules.appends().cachesWrites())) {
+                    after = distrust(after, brokerId, loss);
                 }
+                after = elect(after, active, mayBeUnclean, rules);
+                if (!after.equals(before)) changes.add(next(before, after));
             }
         }
         return changes;
@@ -40,33 +61,74 @@ final class Elections {
      * Below the minimum the high watermark stands still, so whoever leaves the ISR then still has all that is
      * committed.
      */
-    private static PartitionState withIsr(PartitionState state, List<Integer> isr, TopicConfig rules) {
+    static PartitionState withIsr(PartitionState state, List<Integer> isr, TopicConfig rules) {
         boolean commits = isr.size() >= rules.minInsyncReplicas(state.replicas().size());
         IntPredicate staysEligible = id -> !commits
                 && !isr.contains(id)
                 && (state.isr().contains(id) || state.elr().contains(id));
-        return state.withIsr(isr).withElr(only(state.replicas(), staysEligible));
+        return state.withIsr(isr)
+                .withElr(only(state.replicas(), staysEligible))
+                .withLastKnownElr(commits ? List.of() : state.lastKnownElr());
     }
 
-    private static PartitionState elect(PartitionState state, IntPredicate active) {
+    /** After a loss of anything at all, even a replica that had fallen behind may now have the most. */
+    private static PartitionState distrust(PartitionState state, int brokerId, Loss loss) {
+        boolean mattered =
+                state.elr().contains(brokerId) || state.lastKnownElr().contains(brokerId);
+        if (!mattered || state.replicas().size() == 1) return state;
+        IntPredicate mustBeHeard = id ->
+                loss == Loss.ANYTHING || id == brokerId || state.lastKnownElr().contains(id);
+        return state.withElr(only(state.elr(), id -> id != brokerId))
+                .withLastKnownElr(only(state.replicas(), mustBeHeard));
+    }
+
+    /** Keeps the leader if it can. The order of preference is the order of the replicas. */
+    static PartitionState elect(PartitionState state, IntPredicate active, boolean mayBeUnclean, TopicConfig rules) {
         if (state.isr().contains(state.leader())) return state;
         for (int id : state.replicas()) {
             if (state.isr().contains(id)) return state.withLeader(id);
         }
         for (int id : state.elr()) {
-            if (active.test(id)) {
-                return state.withLeader(id).withIsr(List.of(id)).withElr(only(state.elr(), other -> other != id));
-            }
+            if (active.test(id)) return withIsr(state, List.of(id), rules).withLeader(id);
+        }
+        for (int id : state.replicas()) {
+            if (mayBeUnclean && active.test(id)) return startOver(state, id);
         }
         return state.withLeader(TopicImage.NO_LEADER);
     }
 
-    private static PartitionState next(PartitionState before, PartitionState after) {
+    /** Makes one replica's log the truth. The others will be cut to match it. */
+    static PartitionState startOver(PartitionState state, int leader) {
+        return state.withLeader(leader)
+                .withIsr(List.of(leader))
+                .withElr(List.of())
+                .withLastKnownElr(List.of());
+    }
+
+    /** Gives partitions back to their first replicas, where those are in sync again. */
+    List<PartitionState> preferredLeaders(MetadataImage image) {
+        var changes = new ArrayList<PartitionState>();
+        for (TopicImage topic : image.topics()) {
+            for (PartitionState state : topic.partitions()) {
+                toPreferredLeader(state).ifPresent(changes::add);
+            }
+        }
+        return changes;
+    }
+
+    static Optional<PartitionState> toPreferredLeader(PartitionState state) {
+        int preferred = state.replicas().get(0);
+        boolean canMove = state.leader() != preferred && state.isr().contains(preferred);
+        return canMove ? Optional.of(next(state, state.withLeader(preferred))) : Optional.empty();
+    }
+
+    /** The record for a change: the same state, under the epochs that follow. */
+    static PartitionState next(PartitionState before, PartitionState after) {
         int leaderEpoch = before.leaderEpoch() + (after.leader() == before.leader() ? 0 : 1);
         return after.withLeaderEpoch(leaderEpoch).withPartitionEpoch(before.partitionEpoch() + 1);
     }
 
-    private static List<Integer> only(List<Integer> brokers, IntPredicate keep) {
+    static List<Integer> only(List<Integer> brokers, IntPredicate keep) {
         var kept = new ArrayList<Integer>(brokers.size());
         for (int id : brokers) {
             if (keep.test(id)) kept.add(id);

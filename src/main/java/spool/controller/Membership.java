@@ -1,6 +1,10 @@
 package spool.controller;
 
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import spool.controller.Elections.Loss;
 import spool.metadata.BrokerImage;
 import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
@@ -10,18 +14,52 @@ import spool.metadata.MetadataRecord.BrokerStateChanged;
 import spool.metadata.MetadataRecord.Endpoint;
 import spool.protocol.BrokerHeartbeat;
 import spool.protocol.ErrorCode;
+import spool.protocol.PartitionId;
 import spool.protocol.RegisterBroker;
+import spool.raft.QuorumRecord.Voter;
 
 /** The rules for brokers that start, run and stop. */
 final class Membership {
     private final Elections elections;
+    private final Liveness liveness;
+    private final LogComparison comparison = new LogComparison();
 
-    Membership(Elections elections) {
+    Membership(Elections elections, Liveness liveness) {
         this.elections = elections;
+        this.liveness = liveness;
+    }
+
+    /**
+     * The founders count as brokers before they register, or a topic made in the first instant would get too few
+     * replicas.
+     */
+    static List<BrokerRegistered> expect(List<Voter> founders) {
+        return founders.stream()
+                .filter(Voter::isBroker)
+                .map(founder ->
+                        BrokerRegistered.DEFAULT.withBrokerId(founder.id()).withBrokerEpoch(BrokerImage.NO_EPOCH))
+                .toList();
     }
 
     /** A broker starts fenced, so it leads again only under a new leader epoch. */
     Decision<RegisterBroker.Response> register(MetadataImage image, RegisterBroker.Request request) {
+        BrokerImage known = image.broker(request.brokerId());
+        if (known != null && known.registration().incarnationId().equals(request.incarnationId())) {
+            return Decision.changeNothing(RegisterBroker.Response.DEFAULT.withBrokerEpoch(known.epoch()));
+        }
+        if (request.previousEpoch() != (known == null ? BrokerImage.NO_EPOCH : known.epoch())) {
+            return refuse(ErrorCode.STALE_BROKER_EPOCH, null);
+        }
+        boolean hasSameDisk =
+                known != null && known.registration().directoryId().equals(request.directoryId());
+        if (known != null && !hasSameDisk && known.state() != BrokerState.FENCED) {
+            // Either that broker has just died, and this is it with a new disk, or two brokers were given one id.
+            return liveness.hasOutlived(known, request.incarnationId())
+                    ? refuse(ErrorCode.DUPLICATE_BROKER_REGISTRATION, "the broker at " + known.peerAddress())
+                    : refuse(ErrorCode.BROKER_NOT_AVAILABLE, null);
+        }
+        Loss loss =
+                !hasSameDisk ? Loss.ANYTHING : request.cleanEpoch() == known.epoch() ? Loss.NOTHING : Loss.UNFLUSHED;
         var endpoints = new ArrayList<Endpoint>();
         for (RegisterBroker.Endpoint given : request.endpoints()) {
             endpoints.add(new Endpoint(given.listenerName(), given.host(), given.port()));
@@ -30,8 +68,13 @@ final class Membership {
         var records = new ArrayList<MetadataRecord>();
         records.add(new BrokerRegistered(
                 request.brokerId(), epoch, request.incarnationId(), request.directoryId(), endpoints, request.rack()));
-        records.addAll(elections.afterChangeOf(image, request.brokerId(), false));
+        records.addAll(elections.afterChangeOf(image, request.brokerId(), false, partition -> loss));
         return new Decision<>(records, RegisterBroker.Response.DEFAULT.withBrokerEpoch(epoch));
+    }
+
+    private static Decision<RegisterBroker.Response> refuse(ErrorCode error, String message) {
+        return Decision.changeNothing(
+                RegisterBroker.Response.DEFAULT.withErrorCode(error).withErrorMessage(message));
     }
 
     Decision<BrokerHeartbeat.Response> heartbeat(MetadataImage image, BrokerHeartbeat.Request request) {
@@ -39,12 +82,31 @@ final class Membership {
         if (broker == null || broker.epoch() != request.brokerEpoch()) {
             return Decision.changeNothing(new BrokerHeartbeat.Response(ErrorCode.STALE_BROKER_EPOCH));
         }
+        liveness.onHeartbeat(broker);
         BrokerState wanted = BrokerState.withId(request.wantedState());
-        var records = new ArrayList<MetadataRecord>();
-        if (wanted != broker.state()) {
-            records.add(new BrokerStateChanged(broker.id(), wanted.ordinal()));
-            records.addAll(elections.afterChangeOf(image, broker.id(), wanted == BrokerState.ACTIVE));
+        // Heartbeats can arrive late, and a broker that has begun to stop never goes back.
+        boolean mayMove = broker.state() == (wanted == BrokerState.ACTIVE ? BrokerState.FENCED : BrokerState.ACTIVE);
+        if (!mayMove) {
+            return new Decision<>(
+                    List.copyOf(comparison.onHeartbeat(image, request)), BrokerHeartbeat.Response.DEFAULT);
         }
-        return new Decision<>(records, BrokerHeartbeat.Response.DEFAULT);
+        var damaged = new HashSet<PartitionId>();
+        for (BrokerHeartbeat.LogEnd end : request.logEnds()) {
+            if (end.endOffset() < 0) damaged.add(new PartitionId(end.topicId(), end.partition()));
+        }
+        return new Decision<>(moveTo(image, broker.id(), wanted, damaged), BrokerHeartbeat.Response.DEFAULT);
+    }
+
+    List<MetadataRecord> moveTo(MetadataImage image, int brokerId, BrokerState state, Set<PartitionId> damaged) {
+        var records = new ArrayList<MetadataRecord>();
+        records.add(new BrokerStateChanged(brokerId, state.ordinal()));
+        records.addAll(elections.afterChangeOf(
+                image,
+                brokerId,
+                state == BrokerState.ACTIVE,
+                partition -> damaged.contains(new PartitionId(partition.topicId(), partition.partition()))
+                        ? Loss.ANYTHING
+                        : Loss.NOTHING));
+        return records;
     }
 }

@@ -19,8 +19,6 @@ import spool.log.LogStore;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord;
 import spool.metadata.MetadataRecord.PartitionState;
-import spool.metadata.MetadataRecord.TopicCreated;
-import spool.metadata.MetadataRecord.TopicSettingValue;
 import spool.metadata.TopicImage;
 import spool.metadata.TopicNames;
 import spool.protocol.ApiException;
@@ -60,7 +58,7 @@ final class TopicCreation {
                 SortedMap<String, String> settings = settingsOf(topic);
                 UUID id = Uuids.random(random);
                 List<PartitionState> partitions = placement.start(id, 0, assignments(image, topic, placement));
-                records.add(new TopicCreated(topic.name(), id, recorded(settings)));
+                records.add(TopicImage.creationOf(topic.name(), id, settings));
                 records.addAll(partitions);
                 result = describe(result.withTopicId(id), partitions, settings);
             } catch (ApiException e) {
@@ -97,12 +95,6 @@ final class TopicCreation {
             throw new ApiException(ErrorCode.INVALID_CONFIG, e.getMessage());
         }
         return settings;
-    }
-
-    private static List<TopicSettingValue> recorded(SortedMap<String, String> settings) {
-        return settings.entrySet().stream()
-                .map(entry -> new TopicSettingValue(entry.getKey(), entry.getValue()))
-                .toList();
     }
 
     private List<List<Integer>> assignments(MetadataImage image, NewTopic topic, Placement placement) {

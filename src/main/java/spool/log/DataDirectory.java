@@ -25,12 +25,16 @@ public final class DataDirectory {
     private static final String NODE_ID = "node.id";
     private static final String DIRECTORY_ID = "directory.id";
     private static final String CLUSTER_ID = "cluster.id";
+    private static final String ONLY_FORMATTED = "spool.only.formatted";
+    private static final String CLEAN_EPOCH = "spool.clean.broker.epoch";
 
     private final Disk disk;
     private final Path path;
     private final int nodeId;
     private final UUID id;
     private volatile String clusterId;
+    private volatile boolean isBound;
+    private long cleanEpoch = -1;
 
     private DataDirectory(Disk disk, Path path, int nodeId, UUID id, String clusterId) {
         this.disk = disk;
@@ -88,26 +92,47 @@ public final class DataDirectory {
             throw new Refusal(path + " belongs to node " + meta.get(NODE_ID) + ", but node.id is " + nodeId);
         }
         try {
-            return new DataDirectory(
+            var directory = new DataDirectory(
                     disk, path, nodeId, Uuids.parse(meta.getOrDefault(DIRECTORY_ID, "")), meta.get(CLUSTER_ID));
+            directory.isBound = meta.containsKey(CLUSTER_ID) && !meta.containsKey(ONLY_FORMATTED);
+            directory.cleanEpoch = Long.parseLong(meta.getOrDefault(CLEAN_EPOCH, "-1"));
+            return directory;
         } catch (IllegalArgumentException e) {
-            throw new Refusal(file + " has no valid " + DIRECTORY_ID, e);
+            throw new Refusal(file + " has no valid " + DIRECTORY_ID + ", or no valid " + CLEAN_EPOCH, e);
         }
     }
 
     /** Ties the directory to a cluster for good, or refuses if it is another's. May wait for the device. */
     public void bindTo(String cluster) {
-        if (cluster.equals(clusterId)) return;
-        if (clusterId != null) {
+        assign(cluster, true);
+    }
+
+    /** Says which cluster a blank directory is for. It is still blank, and so may help to found it. */
+    public void format(String cluster) {
+        assign(cluster, isBound);
+    }
+
+    private void assign(String cluster, boolean binds) {
+        if (clusterId != null && !clusterId.equals(cluster)) {
             throw new Refusal(path + " belongs to cluster " + clusterId + ", but this is cluster " + cluster);
         }
+        if (clusterId != null && isBound == binds) return;
         clusterId = cluster;
+        isBound = binds;
+        save();
+    }
+
+    /** Every log is flushed and closed. The next start takes a new epoch, so the mark never needs removing. */
+    public void markClean(long brokerEpoch) {
+        cleanEpoch = brokerEpoch;
         save();
     }
 
     private void save() {
         String text = FORMAT + "=" + FORMAT_VERSION + "\n" + NODE_ID + "=" + nodeId + "\n" + DIRECTORY_ID + "="
-                + Uuids.format(id) + "\n" + (clusterId == null ? "" : CLUSTER_ID + "=" + clusterId + "\n");
+                + Uuids.format(id) + "\n" + (clusterId == null ? "" : CLUSTER_ID + "=" + clusterId + "\n")
+                + (clusterId == null || isBound ? "" : ONLY_FORMATTED + "=true\n")
+                + (cleanEpoch < 0 ? "" : CLEAN_EPOCH + "=" + cleanEpoch + "\n");
         disk.replace(path.resolve(FILE_NAME), text.getBytes(UTF_8));
     }
 
@@ -120,7 +145,17 @@ public final class DataDirectory {
         return id;
     }
 
-    /** Null until the node has founded or joined a cluster. */
+    /** The broker epoch that last ended with a clean stop, or -1. */
+    public long cleanEpoch() {
+        return cleanEpoch;
+    }
+
+    /** Whether the node has founded or joined its cluster. */
+    public boolean isBound() {
+        return isBound;
+    }
+
+    /** Null until it is formatted or bound. */
     public String clusterId() {
         return clusterId;
     }

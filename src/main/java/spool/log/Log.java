@@ -5,7 +5,9 @@ import static spool.runtime.Invariants.check;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import spool.config.TopicConfig;
+import spool.protocol.TopicPartition;
 import spool.protocol.Uuids;
 import spool.record.MalformedBatchException;
 import spool.record.RecordBatch;
@@ -67,12 +69,13 @@ public final class Log {
      *
      * @param leaderEpoch no batch may be newer: a zero-copy send that outlives its leader can carry later bytes
      */
-    public boolean appendCopies(ByteBuffer batches, int leaderEpoch) {
+    public boolean appendCopies(ByteBuffer batches, int leaderEpoch, Consumer<RecordBatch> onAppended) {
         int copiedBytes = 0;
         try {
             for (RecordBatch batch : RecordBatch.split(batches)) {
                 if (batch.leaderEpoch() > leaderEpoch || !contents.isFollowedBy(batch)) break;
                 add(batch);
+                onAppended.accept(batch);
                 copiedBytes += batch.sizeBytes();
             }
         } catch (MalformedBatchException e) {
@@ -147,6 +150,12 @@ public final class Log {
         nextReportAtBytes = 0;
         contents.producers().forgetSilentSince(spec.owner().wallMs() - producerExpiryMs);
         return new Snapshot(view, contents.checkpoint());
+    }
+
+    /** Drops what a leader does not have, given where an epoch ends in its log. It may take more than one such step. */
+    public void truncateToMatch(LeaderEpochs.End leaders, LogReader reader) {
+        write();
+        truncateTo(Math.min(leaders.offset(), view.endOfEpoch(leaders.epoch()).offset()), reader);
     }
 
     /** Drops the batch that holds this offset, and all after it. Appends must wait until {@link #isCutting} is over. */
@@ -265,6 +274,20 @@ public final class Log {
     /** Everything below it survives a power cut. */
     public long flushedOffset() {
         return flushedOffset;
+    }
+
+    /** What counts toward a commit: what is flushed or, if the topic caches its writes, what is written. */
+    public long safeOffset() {
+        return config.appends().cachesWrites() ? view.endOffset() : flushedOffset;
+    }
+
+    /** Of the last record. */
+    public int lastEpoch() {
+        return contents.epochs().latest();
+    }
+
+    public TopicPartition name() {
+        return spec.name();
     }
 
     /** Everything below it is committed. The log only remembers it, with each checkpoint; its owner decides it. */

@@ -1,6 +1,9 @@
 package spool.log;
 
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
+import spool.protocol.Payload;
 import spool.record.RecordBatch;
 
 /** A log as it was after one of its writes. It never changes, so any thread can read through it with no lock. */
@@ -41,6 +44,28 @@ public final class LogView {
         return epochs.endOf(epoch, endOffset);
     }
 
+    /** Empty if a log that ends at this offset, with a record of this epoch, is a part of this one. */
+    public Optional<LeaderEpochs.End> divergence(int lastEpoch, long offset) {
+        LeaderEpochs.End end = lastEpoch < 0 ? new LeaderEpochs.End(lastEpoch, endOffset) : endOfEpoch(lastEpoch);
+        return end.epoch() < lastEpoch || end.offset() < offset ? Optional.of(end) : Optional.empty();
+    }
+
+    /** Where a copy of this log can begin. The start offset itself may be in the middle of a batch. */
+    public long firstSegmentOffset() {
+        return segments.isEmpty() ? startOffset : segments.get(0).baseOffset();
+    }
+
+    /** Where the batch after a range of this log begins. There must be one. */
+    public long offsetAfter(Payload.InFile range) {
+        int index = segments.size() - 1;
+        while (segments.get(index).file() != range.file()) index--;
+        long end = range.start() + range.sizeBytes();
+        if (end == sizeOf(segments.get(index))) return segments.get(index + 1).baseOffset();
+        var baseOffset = ByteBuffer.allocate(Long.BYTES);
+        range.file().read(baseOffset, end);
+        return baseOffset.getLong(0);
+    }
+
     public long maxTimestamp() {
         long latest = RecordBatch.NO_TIMESTAMP;
         for (Segment segment : segments) latest = Math.max(latest, maxTimestampOf(segment));
@@ -75,8 +100,11 @@ public final class LogView {
         int high = segments.size() - 1;
         while (low < high) {
             int middle = (low + high + 1) >>> 1;
-            if (segments.get(middle).baseOffset() <= offset) low = middle;
-            else high = middle - 1;
+            if (segments.get(middle).baseOffset() <= offset) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
         }
         return segments.subList(low, segments.size());
     }

@@ -7,6 +7,8 @@ import spool.runtime.Address;
 
 /** One broker, up or down. */
 public record BrokerImage(BrokerRegistered registration, BrokerState state) {
+    public static final long NO_EPOCH = -1;
+
     public int id() {
         return registration.brokerId();
     }
@@ -27,5 +29,11 @@ public record BrokerImage(BrokerRegistered registration, BrokerState state) {
             }
         }
         return Optional.empty();
+    }
+
+    /** Where other nodes reach it. Only a broker that has registered has one. */
+    public Address peerAddress() {
+        Endpoint first = registration.endpoints().get(0);
+        return new Address(first.host(), first.port());
     }
 }

@@ -1,6 +1,7 @@
 package spool.metadata;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -33,20 +34,36 @@ public final class MetadataCache {
 
     /** Runs the task once the image has every record below the offset, which may be now. */
     public void whenAt(long offset, Runnable task) {
-        if (image.endOffset() >= offset) task.run();
-        else waiters.add(new Waiter(offset, task));
+        if (image.endOffset() >= offset) {
+            task.run();
+        } else {
+            waiters.add(new Waiter(offset, task));
+        }
     }
 
     /** @param batches the next in the log, all committed */
     public void replay(List<RecordBatch> batches) {
-        var replay = new Replay(image);
+        Replay replay = replayed(image, batches);
+        publish(replay.finish(batches.get(batches.size() - 1).nextOffset()), replay.changedTopics());
+    }
+
+    /** Starts again from a snapshot. Any topic may have changed, or gone. */
+    public void replace(List<RecordBatch> batches, long endOffset) {
+        Replay replay = replayed(MetadataImage.EMPTY, batches);
+        var changedTopics = new LinkedHashSet<>(replay.changedTopics());
+        for (TopicImage topic : image.topics()) changedTopics.add(topic.id());
+        publish(replay.finish(endOffset), changedTopics);
+    }
+
+    private Replay replayed(MetadataImage from, List<RecordBatch> batches) {
+        var replay = new Replay(from);
         for (RecordBatch batch : batches) {
             if (batch.isControl()) continue; // The quorum's own.
             for (RecordCursor record = batch.records(compression); record.next(); ) {
                 replay.apply(TypedMessage.decode(record.value(), MetadataRecord::read));
             }
         }
-        publish(replay.finish(batches.get(batches.size() - 1).nextOffset()), replay.changedTopics());
+        return replay;
     }
 
     private void publish(MetadataImage next, Set<UUID> changedTopics) {

@@ -1,5 +1,6 @@
 package spool.metadata;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import spool.metadata.MetadataRecord.PartitionState;
@@ -56,5 +57,26 @@ public record MetadataImage(
     public BrokerState stateOf(int brokerId) {
         BrokerImage broker = broker(brokerId);
         return broker == null ? BrokerState.FENCED : broker.state();
+    }
+
+    /** Whether the broker is active, and has not restarted since it had this epoch. */
+    public boolean isActive(int brokerId, long brokerEpoch) {
+        return stateOf(brokerId) == BrokerState.ACTIVE && broker(brokerId).epoch() == brokerEpoch;
+    }
+
+    /** Records that give this image when they are replayed on an empty one. */
+    public List<MetadataRecord> toRecords() {
+        var records = new ArrayList<MetadataRecord>();
+        records.add(new MetadataRecord.CountersAdvanced(nextProducerId, firstLeaderEpoch));
+        for (BrokerImage broker : brokers()) {
+            records.add(broker.registration());
+            records.add(new MetadataRecord.BrokerStateChanged(
+                    broker.id(), broker.state().ordinal()));
+        }
+        for (TopicImage topic : topics()) {
+            records.add(TopicImage.creationOf(topic.name(), topic.id(), topic.settings()));
+            records.addAll(topic.partitions());
+        }
+        return records;
     }
 }

@@ -1,5 +1,6 @@
 package spool.metadata;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.UUID;
@@ -13,6 +14,12 @@ import spool.metadata.MetadataRecord.PartitionState;
  */
 public record TopicImage(String name, UUID id, SortedMap<String, String> settings, List<PartitionState> partitions) {
     public static final int NO_LEADER = -1;
+
+    public static MetadataRecord creationOf(String name, UUID id, SortedMap<String, String> settings) {
+        var values = new ArrayList<MetadataRecord.TopicSettingValue>();
+        settings.forEach((setting, text) -> values.add(new MetadataRecord.TopicSettingValue(setting, text)));
+        return new MetadataRecord.TopicCreated(name, id, values);
+    }
 
     public boolean hasPartition(int partition) {
         return partition >= 0 && partition < partitions.size();

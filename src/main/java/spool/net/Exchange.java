@@ -7,6 +7,7 @@ import spool.protocol.Message;
 import spool.protocol.Payload;
 import spool.protocol.RequestHeader;
 import spool.protocol.WireReader;
+import spool.runtime.Reactor;
 
 /** One request on its way to an answer. Exactly one of the answering methods is called, once, from any thread. */
 public final class Exchange {
@@ -36,6 +37,16 @@ public final class Exchange {
 
     public Caller caller() {
         return connection.caller();
+    }
+
+    /** The connection's. */
+    public Reactor reactor() {
+        return connection.reactor();
+    }
+
+    /** From now on the connection reads into this pool. Call it once, on the reactor, where the task runs later too. */
+    public void adoptConnection(BufferPool pool, Runnable onEnded) {
+        connection.adopt(pool, onEnded);
     }
 
     public Frame frame() {

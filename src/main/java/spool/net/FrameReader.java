@@ -32,7 +32,7 @@ final class FrameReader implements BufferPool.Borrower {
     private final int maxFrameBytes;
     private final Consumer<Frame> onFrame;
     private final Runnable onBudgetFreed;
-    private final BufferPool pool;
+    private BufferPool pool;
 
     private BufferPool.Buffer buffer; // Null unless a frame is half read.
     private int start; // Of the first frame that is not complete.
@@ -65,6 +65,11 @@ final class FrameReader implements BufferPool.Borrower {
             if (count < room) break;
         }
         return Outcome.DRAINED;
+    }
+
+    void switchTo(BufferPool newPool) {
+        pool.settle(this);
+        pool = newPool;
     }
 
     boolean isMidFrame() {

@@ -38,6 +38,7 @@ final class ServerConnection implements Socket.Events {
     private final Deque<Exchange> waiting = new ArrayDeque<>();
     private final Deque<Exchange> inProgress = new ArrayDeque<>();
 
+    private Runnable onEnded = () -> {};
     private long waitingBytes;
     private long lastActiveMs;
     private boolean isOverBudget;
@@ -110,6 +111,8 @@ final class ServerConnection implements Socket.Events {
         inputEnded = true;
         reader.close();
         inProgress.forEach(Exchange::callerLeft);
+        reactor.execute(onEnded);
+        onEnded = () -> {};
     }
 
     private void startRequests() {
@@ -189,16 +192,22 @@ final class ServerConnection implements Socket.Events {
             if (!reader.isMidFrame()) return;
             boolean stalled = isReading() && reactor.nowMs() - lastActiveMs >= FRAME_DEADLINE_MS;
             boolean hogging = wasOverdrawn && reader.isOverdrawn() && reader.framesRead() == framesBefore;
-            if (stalled || hogging) closeBecause("a frame was not finished in " + FRAME_DEADLINE_MS + " ms");
-            else watchFrame();
+            if (stalled || hogging) {
+                closeBecause("a frame was not finished in " + FRAME_DEADLINE_MS + " ms");
+            } else {
+                watchFrame();
+            }
         });
     }
 
     private void closeIfIdle() {
         long maxIdleMs = listener.limits().maxIdleMs();
         long idleMs = inProgress.isEmpty() ? reactor.nowMs() - lastActiveMs : 0;
-        if (idleMs >= maxIdleMs) close();
-        else idleTimer = reactor.schedule(maxIdleMs - idleMs, this::closeIfIdle);
+        if (idleMs >= maxIdleMs) {
+            close();
+        } else {
+            idleTimer = reactor.schedule(maxIdleMs - idleMs, this::closeIfIdle);
+        }
     }
 
     private void closeBecause(String reason) {
@@ -224,6 +233,16 @@ final class ServerConnection implements Socket.Events {
         waiting.forEach(exchange -> exchange.frame().release());
         waiting.clear();
         inProgress.clear();
+    }
+
+    void adopt(BufferPool pool, Runnable newOnEnded) {
+        reader.switchTo(pool);
+        isOverBudget = false;
+        if (inputEnded) {
+            reactor.execute(newOnEnded);
+        } else {
+            onEnded = newOnEnded;
+        }
     }
 
     Caller caller() {

@@ -2,124 +2,241 @@ package spool.raft;
 
 import static spool.runtime.Invariants.check;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.Executor;
-import spool.log.DataDirectory;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
 import spool.log.Log;
-import spool.log.LogReader;
+import spool.net.Connections;
+import spool.protocol.QuorumCall;
 import spool.protocol.TypedMessage;
-import spool.protocol.Uuids;
-import spool.raft.QuorumRecord.LeaderElected;
+import spool.raft.QuorumMessage.FetchRequest;
+import spool.raft.QuorumMessage.Resignation;
+import spool.raft.QuorumMessage.VoteRequest;
+import spool.raft.QuorumMessage.VoteResponse;
 import spool.raft.QuorumRecord.Voter;
-import spool.raft.QuorumRecord.VoterSet;
 import spool.record.BatchBuilder;
 import spool.record.RecordBatch;
-import spool.record.RecordCursor;
+import spool.runtime.Disk;
 import spool.runtime.Loop;
-import spool.runtime.Refusal;
 import spool.runtime.World;
 
-/** This node's part in the quorum, of which it is the only voter. */
+/** This node's part in the quorum: its epoch, its vote, and the {@link Role} that it plays for now. */
 public final class Quorum {
     /** Whoever keeps state in the log. */
     public interface Listener {
         /** The next batches in the log, control batches included. */
         void onCommitted(List<RecordBatch> batches);
 
-        /** This node leads, and has been told of every record in the log. It may now {@link #append}. */
-        void onLeading();
+        /** Replaces all that came before with the state as of an offset. */
+        void onSnapshot(List<RecordBatch> batches, long endOffset);
+
+        /** Records that would rebuild the state as it is now. The supplier is called later, on another thread. */
+        Supplier<List<? extends TypedMessage>> snapshot();
+
+        /** {@link #leader} has changed. If it is now this node, it has been told of every record in the log. */
+        void onLeaderChange();
     }
 
-    private final World world;
-    private final Loop loop;
-    private final Executor diskThreads;
-    private final DataDirectory directory;
-    private final int nodeId;
-    private final Log log;
-    private final LogReader reader = new LogReader();
+    /**
+     * @param self this node, whether or not it has a vote
+     * @param clusterId the one that its directories name, or null
+     * @param hasData whether they have been used in that cluster, so that founding another would lose what they hold
+     */
+    public record Identity(Voter self, String clusterId, boolean hasData) {}
+
+    /** What the quorum takes from its node. */
+    public record Context(World world, Loop loop, Executor diskThreads, Connections connections, BrokerConfig config) {}
+
+    final Context context;
+    final Identity identity;
+    final QuorumLog log;
+    final Post post;
+    final RandomGenerator random;
+    private final VoteStore votes;
     private Listener listener;
-
-    private String clusterId;
     private int epoch;
-    private long epochStartOffset = Long.MAX_VALUE;
-    private long deliveredOffset;
-    private boolean isLeading;
+    private UUID votedFor; // A directory id. Null until this node votes in this epoch.
+    private Role role;
+    private Voter announcedLeader;
+    private boolean isStopping;
 
-    public Quorum(World world, Loop loop, Executor diskThreads, DataDirectory directory, int nodeId, Log log) {
-        this.world = world;
-        this.loop = loop;
-        this.diskThreads = diskThreads;
-        this.directory = directory;
-        this.nodeId = nodeId;
-        this.log = log;
+    /** Reads the vote and the snapshot, and so may wait for the device. */
+    public Quorum(Context context, Identity identity, Path directory, Log recovered) {
+        this.context = context;
+        this.identity = identity;
+        this.random = context.world().newRandom();
+        this.votes = new VoteStore(context, directory);
+        this.log = new QuorumLog(context, directory, recovered);
+        this.post = new Post(this);
+    }
+
+    public static boolean hasSnapshot(Disk disk, Path directory) {
+        return disk.exists(directory.resolve(Snapshot.FILE_NAME));
     }
 
     public void start(Listener newListener) {
         listener = newListener;
-        log.listen(this::onLogChanged);
-        if (log.endOffset() == 0) found();
-        else campaign();
+        log.start(listener, () -> role.onLogChanged());
+        // Only votes are saved. An epoch that this node merely heard of matters only if its records are in the log.
+        epoch = Math.max(votes.saved().epoch(), log.lastEpoch());
+        votedFor = epoch == votes.saved().epoch() ? votes.saved().votedFor() : null;
+        become(new Seeker(this, Seeker.SOON));
     }
 
-    private void found() {
-        if (directory.clusterId() != null) throw new Refusal(directory.path() + " has lost its metadata log");
-        var self = new Voter(nodeId, directory.id(), "", 0);
-        appendOwn(new VoterSet(Uuids.format(Uuids.random(world.newRandom())), List.of(self)));
+    /** Takes another node's request, and gives the response now or later. */
+    public void handle(QuorumCall.Request request, Consumer<QuorumCall.Response> respond) {
+        post.receive(request, respond);
     }
 
-    /** The only voter's own vote wins, and the log itself says which epochs have been used. */
-    private void campaign() {
-        RecordCursor first = reader.readBatches(log.view(), 0, 1).get(0).records(reader.compression());
-        first.next();
-        clusterId = ((VoterSet) TypedMessage.decode(first.value(), QuorumRecord::read)).clusterId();
-        diskThreads.execute(() -> {
-            directory.bindTo(clusterId);
-            loop.execute(this::becomeLeader);
-        });
+    /** Every envelope, whatever is in it, may bring news of a later epoch or of this one's leader. */
+    void learn(int theirEpoch, Voter theirLeader) {
+        if (theirEpoch < epoch) return;
+        boolean isLater = theirEpoch > epoch;
+        if (isLater) {
+            epoch = theirEpoch;
+            votedFor = null;
+        }
+        boolean isLeaderless = isLater || role instanceof Seeker || role instanceof Candidate;
+        if (isLeaderless && theirLeader != null && !isSelf(theirLeader)) {
+            become(new Follower(this, theirLeader));
+        } else if (isLater) {
+            become(new Seeker(this, Seeker.SOON));
+        }
     }
 
-    private void becomeLeader() {
-        epoch = log.view().epochs().latest() + 1;
-        epochStartOffset = log.endOffset();
-        appendOwn(new LeaderElected(nodeId));
+    void answer(Post.Letter letter, Consumer<QuorumMessage> reply) {
+        QuorumMessage message = letter.message();
+        if (message instanceof VoteRequest request) {
+            judge(letter, request, isGranted -> reply.accept(new VoteResponse(isGranted)));
+        } else if (message instanceof FetchRequest request
+                && role instanceof Leader leader
+                && letter.epoch() == epoch) {
+            leader.fetch(letter.sender(), request, reply);
+        } else {
+            if (message instanceof Resignation resignation && letter.epoch() == epoch && !(role instanceof Leader)) {
+                become(new Seeker(this, resignation.successorId() == self().id() ? Seeker.NOW : Seeker.SOON));
+            }
+            reply.accept(role.greeting());
+        }
     }
 
-    private void appendOwn(QuorumRecord record) {
-        log.append(
-                new BatchBuilder()
-                        .control()
-                        .add(loop.wallMs(), null, record.encode())
-                        .build(),
-                epoch);
+    private void judge(Post.Letter letter, VoteRequest request, Consumer<Boolean> reply) {
+        boolean isAsked = request.voterDirectoryId().equals(self().directoryId()) && letter.epoch() == epoch;
+        boolean isUpToDate = request.lastEpoch() != log.lastEpoch()
+                ? request.lastEpoch() > log.lastEpoch()
+                : request.endOffset() >= log.endOffset();
+        UUID candidate = letter.sender().directoryId();
+        if (!isAsked || role.leader() != null) {
+            reply.accept(false); // A voter that comes back from a cut must not unseat a leader who is well (KIP-996).
+        } else if (request.isPreVote()) {
+            reply.accept(isUpToDate);
+            if (!isUpToDate && role instanceof Follower) become(new Seeker(this, Seeker.NOW));
+        } else if (isUpToDate && (votedFor == null || votedFor.equals(candidate))) {
+            become(new Seeker(this, context.config().get(BrokerSettings.CONTROLLER_QUORUM_ELECTION_TIMEOUT_MS)));
+            int votedEpoch = epoch;
+            vote(candidate, () -> reply.accept(epoch == votedEpoch));
+        } else {
+            reply.accept(false);
+        }
+    }
+
+    void voteForSelfInNextEpoch(Runnable onSaved) {
+        epoch++;
+        vote(self().directoryId(), onSaved);
+    }
+
+    /** Disk before network: a voter that forgot this vote could cast another after a crash. */
+    private void vote(UUID candidate, Runnable onSaved) {
+        votedFor = candidate;
+        votes.save(new VoteStore.Vote(epoch, candidate), onSaved);
+    }
+
+    void become(Role next) {
+        Role previous = role;
+        role = next;
+        if (previous != null) previous.end();
+        announceLeader();
+        next.begin();
+    }
+
+    void announceLeader() {
+        Voter leader = role instanceof Leader leading && !leading.isEstablished() ? null : role.leader();
+        if (Objects.equals(leader, announcedLeader)) return;
+        announcedLeader = leader;
+        if (leader != null) post.onLeaderFound(leader);
+        listener.onLeaderChange();
     }
 
     /** Appends the records as one batch, so that all are committed or none. */
     public void append(List<? extends TypedMessage> records) {
-        check(isLeading, "only the leader appends");
-        var batch = new BatchBuilder();
-        for (TypedMessage record : records) batch.add(loop.wallMs(), null, record.encode());
-        log.append(batch.build(), epoch);
+        check(isLeading(), "only the leader appends");
+        log.append(new BatchBuilder(), records, epoch);
     }
 
-    private void onLogChanged() {
-        if (clusterId == null && log.flushedOffset() > 0) campaign();
-        if (log.flushedOffset() <= epochStartOffset) return;
-        log.setHighWatermark(log.flushedOffset());
-        while (deliveredOffset < log.highWatermark()) {
-            List<RecordBatch> batches = reader.readBatches(log.view(), deliveredOffset, log.highWatermark());
-            deliveredOffset = batches.get(batches.size() - 1).nextOffset();
-            listener.onCommitted(batches);
+    /** The voters, and how far each node has got. Only for the leader, like the changes that it offers. */
+    public Electorate electorate() {
+        check(isLeading(), "only the leader knows the electorate");
+        return ((Leader) role).electorate();
+    }
+
+    /** The node is stopping: it campaigns no more, and if it leads, it names a successor first. */
+    public void retire(Runnable onDone) {
+        isStopping = true;
+        if (role instanceof Leader leader) {
+            leader.handOver(onDone);
+        } else {
+            onDone.run();
         }
-        if (isLeading) return;
-        isLeading = true;
-        listener.onLeading();
+    }
+
+    /** Leaves the log alone from now on, so that it can be closed. */
+    public void stop() {
+        post.close();
+        become(new Role(this) {});
+    }
+
+    boolean mayCampaign() {
+        return !isStopping && context.config().isController() && log.mayLead(self());
+    }
+
+    /** The leader that this node is in touch with, which may be itself, or null. */
+    public Voter leader() {
+        return announcedLeader;
+    }
+
+    public boolean isLeading() {
+        return announcedLeader != null && role instanceof Leader;
+    }
+
+    public int epoch() {
+        return epoch;
     }
 
     public long endOffset() {
         return log.endOffset();
     }
 
+    /** Null on a blank node. */
     public String clusterId() {
-        return clusterId;
+        return log.voters() == null ? identity.clusterId() : log.voters().clusterId();
+    }
+
+    Voter self() {
+        return identity.self();
+    }
+
+    boolean isSelf(Voter node) {
+        return node.directoryId().equals(self().directoryId());
+    }
+
+    Role role() {
+        return role;
     }
 }

@@ -3,37 +3,43 @@ package spool.replica;
 import spool.log.Log;
 import spool.log.LogCheckpoint.ProducerBatch;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
 
 /** A replica for as long as it leads in one epoch: it takes appends, and moves the high watermark. */
 final class LeaderReplica {
     private final Worker worker;
     private final Log log;
+    private final int leaderEpoch;
     private final long epochStartOffset;
+    private final boolean isReplicated;
+    private final InSyncReplicas inSync;
     private final PendingAcks awaitingWrite;
     private final PendingAcks awaitingCommit;
-    private PartitionState state;
 
-    LeaderReplica(Worker worker, Log log, PartitionState state) {
+    LeaderReplica(Host host, Worker worker, Log log, PartitionState state) {
         this.worker = worker;
         this.log = log;
-        this.state = state;
+        this.leaderEpoch = state.leaderEpoch();
         this.epochStartOffset = log.endOffset();
+        this.isReplicated = state.replicas().size() > 1;
+        this.inSync = new InSyncReplicas(host, worker.loop(), log, state, epochStartOffset);
         this.awaitingWrite = new PendingAcks(worker.loop());
         this.awaitingCommit = new PendingAcks(worker.loop());
     }
 
     /** @throws ApiException having stored nothing */
     void append(Append append) {
+        if (append.acks() == Acks.ALL && !inSync.areEnough()) throw tooFew(ErrorCode.NOT_ENOUGH_REPLICAS);
         RecordBatch batch = append.batch(worker, log.config());
-        ProducerBatch original = log.producers()
-                .admit(batch, log.endOffset() == 0 || state.replicas().size() > 1);
+        ProducerBatch original = log.producers().admit(batch, isReplicated || log.endOffset() == 0);
         if (original != null) {
             // A retry gets the first try's answer, and no sooner than the first try would have.
             acknowledge(append, original.baseOffset(), original.lastOffset(), original.maxTimestamp());
             return;
         }
-        log.append(batch, state.leaderEpoch());
+        log.append(batch, leaderEpoch);
         acknowledge(append, batch.baseOffset(), batch.lastOffset(), batch.maxTimestamp());
     }
 
@@ -48,19 +54,22 @@ final class LeaderReplica {
         }
     }
 
-    void update(PartitionState newState) {
-        state = newState;
-    }
-
-    void advanceHighWatermark() {
-        long safeOffset = log.config().appends().cachesWrites() ? log.view().endOffset() : log.flushedOffset();
-        if (safeOffset > log.highWatermark()) log.setHighWatermark(safeOffset);
+    /** Call it after every change to the log, the followers or the partition's state. */
+    void advance() {
+        long safeOffset = inSync.flushedByAll();
+        if (safeOffset > log.highWatermark() && inSync.areEnough()) log.setHighWatermark(safeOffset);
+        inSync.review();
     }
 
     /** Call this after publishing the view, so that whoever is told of a record can also fetch it. */
     void answerProducers() {
         awaitingWrite.completeUpTo(writtenOffset());
         awaitingCommit.completeUpTo(log.highWatermark());
+        if (!inSync.areEnough()) awaitingCommit.refuseAll(tooFew(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND));
+    }
+
+    private ApiException tooFew(ErrorCode code) {
+        return new ApiException(code, "Fewer replicas of " + log.name() + " are in sync than min.insync.replicas");
     }
 
     private long writtenOffset() {
@@ -71,12 +80,13 @@ final class LeaderReplica {
 
     /** The next leader may give these offsets to other records, so nothing that waits can be acknowledged now. */
     void resign() {
+        inSync.close();
         awaitingWrite.refuseAll(Replica.notLeader());
         awaitingCommit.refuseAll(Replica.notLeader());
     }
 
-    int leaderEpoch() {
-        return state.leaderEpoch();
+    InSyncReplicas inSync() {
+        return inSync;
     }
 
     long epochStartOffset() {

@@ -5,32 +5,36 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import spool.config.TopicConfig;
 import spool.log.Log;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.replica.ReplicaView.Role;
 
 /** This broker's copy of one partition. Other threads may only read its {@link #view}; the rest is for its worker. */
 public final class Replica {
-    private final int brokerId;
+    private final Host host;
     private final Worker worker;
     private final Log log;
     private final Queue<Watch> commitWatches = new ConcurrentLinkedQueue<>();
+    private final Queue<Watch> changeWatches = new ConcurrentLinkedQueue<>();
     private PartitionState state;
-    private LeaderReplica leader; // Null unless this replica leads.
-    private boolean takesAppends = true;
+    private LeaderReplica leader; // At most one of these two is set.
+    private FollowerReplica follower;
+    private boolean isStopping;
     private boolean isGone;
     private volatile ReplicaView view;
 
-    Replica(int brokerId, Worker worker, Log log, PartitionState state) {
-        this.brokerId = brokerId;
+    Replica(Host host, Worker worker, Log log, PartitionState state) {
+        this.host = host;
         this.worker = worker;
         this.log = log;
+        this.state = state;
         // Requests may find this replica before its worker has heard of it. They should not be turned away meanwhile.
-        Role role = state.leader() == brokerId ? Role.LEADER : Role.FOLLOWER;
+        Role role = state.leader() == host.brokerId() ? Role.LEADER : Role.FOLLOWER;
         view = new ReplicaView(role, state.leaderEpoch(), log.view(), log.highWatermark(), log.endOffset());
         worker.loop().execute(() -> {
             log.listen(this::onChange);
-            update(state, log.config());
+            onChange();
         });
     }
 
@@ -45,7 +49,7 @@ public final class Replica {
     /** The batch's buffer must last until the end of this turn. */
     public void append(Append append) {
         try {
-            if (leader == null || !takesAppends) throw notLeader();
+            if (leader == null || isStopping) throw notLeader();
             leader.append(append);
         } catch (ApiException reason) {
             append.onRefused(reason);
@@ -54,56 +58,84 @@ public final class Replica {
 
     void update(PartitionState newState, TopicConfig config) {
         if (config != log.config()) log.reconfigure(config);
-        takeRole(newState);
+        if (newState.leaderEpoch() != state.leaderEpoch()) endRole();
+        state = newState;
+        if (leader != null) leader.inSync().update(state);
         onChange();
     }
 
-    private void takeRole(PartitionState newState) {
-        state = newState;
-        if (leader != null && leader.leaderEpoch() != state.leaderEpoch()) resign();
-        if (leader != null) {
-            leader.update(state);
-        } else if (state.leader() == brokerId) {
-            leader = new LeaderReplica(worker, log, state);
+    void onFollowerFlushed(int leaderEpoch, int brokerId, long brokerEpoch, long offset) {
+        if (leader == null || leaderEpoch != state.leaderEpoch()) return;
+        leader.inSync().onFlushed(brokerId, brokerEpoch, offset);
+        onChange();
+    }
+
+    /** A truncation that an earlier role began is finished first. */
+    private void takeRole() {
+        if (isGone || isStopping || log.isCutting() || state.leader() == TopicImage.NO_LEADER) return;
+        if (state.leader() == host.brokerId()) {
+            leader = new LeaderReplica(host, worker, log, state);
+        } else {
+            follower = new FollowerReplica(host, worker, log, state, this::onChange);
         }
     }
 
-    private void resign() {
-        if (leader != null) leader.resign();
+    private void endRole() {
+        LeaderReplica resigning = leader;
         leader = null;
+        if (resigning != null) resigning.resign();
+        stopFollowing();
+    }
+
+    private void stopFollowing() {
+        if (follower != null) follower.close();
+        follower = null;
     }
 
     /** The node is stopping. What has been appended is still flushed and acknowledged. */
     void stopAppends() {
-        takesAppends = false;
+        isStopping = true;
+        stopFollowing();
     }
 
     void delete() {
-        resign();
         isGone = true;
+        endRole();
         onChange();
         log.delete();
     }
 
-    private void onChange() {
-        if (leader != null) leader.advanceHighWatermark();
+    void onChange() {
+        if (leader == null && follower == null) takeRole();
+        if (leader != null) leader.advance();
+        if (follower != null) follower.advance();
+        publish();
+        if (leader != null) leader.answerProducers();
+    }
+
+    private void publish() {
         Role role = isGone ? Role.GONE : leader != null ? Role.LEADER : Role.FOLLOWER;
         ReplicaView before = view;
+        boolean isNews = before.highWatermark() != log.highWatermark()
+                || before.leaderEpoch() != state.leaderEpoch()
+                || before.role() != role;
+        if (!isNews && before.log() == log.view()) return;
         view = new ReplicaView(
                 role,
                 state.leaderEpoch(),
                 log.view(),
                 log.highWatermark(),
                 leader == null ? 0 : leader.epochStartOffset());
-        boolean isNews = before.highWatermark() != view.highWatermark()
-                || before.leaderEpoch() != view.leaderEpoch()
-                || before.role() != role;
         if (isNews) Watch.fireAll(commitWatches);
-        if (leader != null) leader.answerProducers();
+        Watch.fireAll(changeWatches);
     }
 
     Queue<Watch> commitWatches() {
         return commitWatches;
+    }
+
+    Queue<Watch> changeWatches() {
+        return changeWatches;
     }
 
     static ApiException notLeader() {

@@ -12,7 +12,9 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
 import spool.config.TopicConfig;
+import spool.controller.ControllerClient;
 import spool.log.Log;
 import spool.log.LogSpec;
 import spool.log.LogStore;
@@ -20,7 +22,10 @@ import spool.metadata.MetadataCache;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
+import spool.net.Connections;
+import spool.protocol.BrokerHeartbeat;
 import spool.protocol.PartitionId;
+import spool.protocol.ReplicaReport;
 import spool.protocol.TopicPartition;
 import spool.protocol.Uuids;
 import spool.runtime.Loop;
@@ -36,10 +41,15 @@ public final class Replicas {
     private final List<Worker> workers;
     private final LogStore store;
     private final MetadataCache metadata;
+    private final ControllerClient controller;
+    private final Connections connections;
     private final Logger logger;
     private final Map<String, LocalTopic> byName = new ConcurrentHashMap<>();
     private final Map<UUID, LocalTopic> byId = new ConcurrentHashMap<>();
     private LogStore.Recovered recovered = LogStore.Recovered.NOTHING;
+    private final Set<UUID> doubtfulTopics = new LinkedHashSet<>();
+    private Host host;
+    private volatile MetadataImage latest;
     private boolean isStopping;
 
     public Replicas(
@@ -48,7 +58,11 @@ public final class Replicas {
             List<Worker> workers,
             LogStore store,
             MetadataCache metadata,
+            ControllerClient controller,
+            Connections connections,
             Logger logger) {
+        this.controller = controller;
+        this.connections = connections;
         this.config = config;
         this.loop = loop;
         this.workers = workers;
@@ -69,8 +83,20 @@ public final class Replicas {
     /**
      * Recovers the logs, and from then on follows the metadata. The image must be up to date: other logs are deleted.
      */
-    public void start(Runnable onStarted) {
+    public void start(String clusterId, long brokerEpoch, Runnable onStarted) {
         MetadataImage image = metadata.image();
+        latest = image;
+        var identity = ReplicaReport.Request.DEFAULT
+                .withClusterId(clusterId)
+                .withBrokerId(config.nodeId())
+                .withBrokerEpoch(brokerEpoch);
+        host = new Host(
+                config.nodeId(),
+                () -> latest,
+                new IsrProposals(loop, controller, () -> latest),
+                new Fetchers(loop, connections, config, () -> latest, identity),
+                config.get(BrokerSettings.REPLICA_LAG_TIME_MAX_MS),
+                logger);
         var specs = new ArrayList<LogSpec>();
         for (TopicImage topic : image.topics()) {
             TopicConfig topicConfig = config.topicConfig(topic.settings());
@@ -107,6 +133,8 @@ public final class Replicas {
 
     private void onMetadata(MetadataImage image, Set<UUID> changedTopics) {
         if (isStopping) return;
+        boolean haveBrokersChanged = image.brokersById() != latest.brokersById();
+        latest = image;
         // Deletions first, since a new topic may take a deleted one's name and so its directories.
         for (UUID id : changedTopics) {
             if (image.topic(id) == null) delete(id);
@@ -114,12 +142,51 @@ public final class Replicas {
         for (UUID id : changedTopics) {
             if (image.topic(id) != null) update(image.topic(id));
         }
+        if (haveBrokersChanged) byId.values().forEach(this::reviewIsrs);
+    }
+
+    /** A follower that has caught up may have been waiting only to be active. */
+    private void reviewIsrs(LocalTopic topic) {
+        for (PartitionState state : topic.image().partitions()) {
+            Replica replica = topic.replica(state.partition());
+            boolean isShort = state.leader() == config.nodeId()
+                    && state.isr().size() < state.replicas().size();
+            if (isShort && replica != null) replica.worker().loop().execute(replica::onChange);
+        }
+    }
+
+    /** The logs that the controller has to know of: those that are damaged, and those that it needs to compare. */
+    public List<BrokerHeartbeat.LogEnd> doubtfulLogs() {
+        var ends = new ArrayList<BrokerHeartbeat.LogEnd>();
+        for (UUID id : doubtfulTopics) {
+            LocalTopic topic = byId.get(id);
+            for (PartitionState state : topic.image().partitions()) {
+                Replica replica = topic.replica(state.partition());
+                if (topic.damaged().contains(state.partition())) {
+                    ends.add(new BrokerHeartbeat.LogEnd(id, state.partition(), state.leaderEpoch(), -1, -1));
+                } else if (replica != null && awaitsComparison(state)) {
+                    ReplicaView view = replica.view();
+                    ends.add(new BrokerHeartbeat.LogEnd(
+                            id,
+                            state.partition(),
+                            view.leaderEpoch(),
+                            view.log().epochs().latest(),
+                            view.log().endOffset()));
+                }
+            }
+        }
+        return ends;
+    }
+
+    private static boolean awaitsComparison(PartitionState state) {
+        return state.leader() == TopicImage.NO_LEADER && state.elr().isEmpty();
     }
 
     private void delete(UUID id) {
         LocalTopic topic = byId.remove(id);
         if (topic == null) return;
         byName.remove(topic.image().name());
+        doubtfulTopics.remove(id);
         onWorkers(topic, Replica::delete);
     }
 
@@ -139,6 +206,11 @@ public final class Replicas {
                 replica.worker().loop().execute(() -> replica.update(state, topicConfig));
             }
         }
+        if (damaged.isEmpty() && topic.partitions().stream().noneMatch(Replicas::awaitsComparison)) {
+            doubtfulTopics.remove(topic.id());
+        } else {
+            doubtfulTopics.add(topic.id());
+        }
         var local = new LocalTopic(topic, topicConfig, replicas, damaged);
         byId.put(topic.id(), local);
         byName.put(topic.name(), local);
@@ -152,7 +224,7 @@ public final class Replicas {
             return null;
         }
         Log log = recovered.logs().get(spec.id());
-        return new Replica(config.nodeId(), workerOf(spec.name()), log != null ? log : store.create(spec), state);
+        return new Replica(host, workerOf(spec.name()), log != null ? log : store.create(spec), state);
     }
 
     private LogSpec specOf(TopicImage topic, int partition, TopicConfig topicConfig) {

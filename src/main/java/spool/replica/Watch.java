@@ -22,16 +22,22 @@ public final class Watch {
 
     /** For a change of role or of what is committed, since {@code seen}. */
     public void awaitCommit(Replica replica, ReplicaView seen) {
-        arm(replica.commitWatches());
-        // It may have changed between the caller's look and now, with nobody there to tell.
-        if (replica.view() != seen) fire();
+        arm(replica.commitWatches(), replica, seen);
     }
 
-    private void arm(Queue<Watch> watches) {
-        if (armedIn == watches) return;
-        cancel();
-        armedIn = watches;
-        watches.add(this);
+    /** For any new view at all. */
+    void awaitChange(Replica replica, ReplicaView seen) {
+        arm(replica.changeWatches(), replica, seen);
+    }
+
+    private void arm(Queue<Watch> watches, Replica replica, ReplicaView seen) {
+        if (armedIn != watches) {
+            cancel();
+            armedIn = watches;
+            watches.add(this);
+        }
+        // It may have changed between the caller's look and now, with nobody there to tell.
+        if (replica.view() != seen) fire();
     }
 
     /** News that is already on its way still arrives. */

@@ -2,14 +2,15 @@ package spool.server;
 
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import spool.api.BrokerApis;
+import spool.api.ControllerApis;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.config.TopicConfig;
@@ -20,13 +21,14 @@ import spool.log.DataDirectory;
 import spool.log.Log;
 import spool.log.LogSpec;
 import spool.log.LogStore;
-import spool.metadata.BrokerState;
 import spool.metadata.MetadataCache;
-import spool.protocol.BrokerHeartbeat;
+import spool.net.BufferPool;
+import spool.net.Connections;
 import spool.protocol.PartitionId;
-import spool.protocol.RegisterBroker;
+import spool.protocol.TypedMessage;
 import spool.protocol.Uuids;
 import spool.raft.Quorum;
+import spool.raft.QuorumRecord.Voter;
 import spool.record.RecordBatch;
 import spool.replica.Replicas;
 import spool.replica.Worker;
@@ -38,30 +40,28 @@ import spool.runtime.World;
 /** One running node. Its {@link World} owns its threads, ports and files, so close that after {@link #stop}. */
 public final class Node {
     private static final UUID METADATA_TOPIC_ID = new UUID(0, 1);
-    private static final long PATIENCE_MS = Long.MAX_VALUE;
+    private static final long PEERS_BUDGET_BYTES = 32 * 1024 * 1024;
 
     private final World world;
     private final BrokerConfig config;
     private final Runnable onReady;
     private final Ports ports;
     private final Reactor loop;
-    private final Executor diskThreads;
+    private final Quorum.Context context;
+    private final BufferPool peersPool = new BufferPool(PEERS_BUDGET_BYTES);
     private final DataDirectory dataDirectory;
     private final DataDirectory metadataDirectory;
     private final LogStore metadataStore;
     private final MetadataCache metadata = new MetadataCache();
     private final List<Worker> workers;
-    private final Replicas replicas;
-    private Quorum quorum;
+    private Quorum quorum; // Null until the metadata log is recovered, like the two that follow.
+    private Controller controller;
     private ControllerClient controllerClient;
-    private Runnable onStopped;
-    private boolean isReady;
+    private BrokerLifecycle broker; // Null until this node is in a cluster, and on one that is no broker.
+    private boolean hasJoined;
+    private boolean isStopping;
 
     private Node(World world, BrokerConfig config, Runnable onReady) {
-        if (config.controllers().size() > 1 || !config.isBroker() || !config.isController()) {
-            throw new Refusal(
-                    "Only a lone node is supported: it must be both broker and controller, and list no other voter");
-        }
         if (config.logDirs().size() > 1) {
             throw new Refusal("log.dirs names " + config.logDirs().size() + " directories, but only one is supported");
         }
@@ -76,20 +76,20 @@ public final class Node {
                 : DataDirectory.open(world.disk(), config.metadataLogDir(), config.nodeId(), random);
         ports = new Ports(world, config);
         loop = ports.quorumReactor();
-        diskThreads = world.startPool("disk", config.get(BrokerSettings.BACKGROUND_THREADS));
+        Executor diskThreads = world.startPool("disk", config.get(BrokerSettings.BACKGROUND_THREADS));
+        // The quorum has buffers of its own, so that no amount of replicated data can keep it from reading.
+        context = new Quorum.Context(
+                world, loop, diskThreads, new Connections(loop, new BufferPool(PEERS_BUDGET_BYTES)), config);
         metadataStore = new LogStore(
                 world, diskThreads, LogStore.Options.of(LogStore.Kind.METADATA, metadataDirectory, config));
-        workers = Worker.start(
-                world, Objects.requireNonNullElse(config.get(BrokerSettings.NUM_IO_THREADS), world.processors()));
-        var store =
-                new LogStore(world, diskThreads, LogStore.Options.of(LogStore.Kind.PARTITIONS, dataDirectory, config));
-        replicas = new Replicas(config, loop, workers, store, metadata, world.logger());
+        int workerCount = Objects.requireNonNullElse(config.get(BrokerSettings.NUM_IO_THREADS), world.processors());
+        workers = Worker.start(world, config.isBroker() ? workerCount : 1);
     }
 
     /**
      * Claims the directories and ports, or throws a {@link Refusal}, and goes on in the background.
      *
-     * @param onReady runs, on one of the node's threads, once it serves clients
+     * @param onReady runs, on one of the node's threads, once it serves clients or, if it is no broker, has joined
      */
     public static Node start(World world, BrokerConfig config, Runnable onReady) {
         if (!config.unused().isEmpty()) {
@@ -101,94 +101,148 @@ public final class Node {
         return node;
     }
 
-    /** Where clients can connect, on the first of their listeners. */
+    /** Where brokers and clients can connect or, if this node is no broker, where its controller listens. */
     public Address address() {
-        return ports.bound(config.listeners().interBrokerName());
+        return ports.mainAddress();
     }
 
-    /** Finishes the writes that are under way, and leaves nothing to recover. Any thread may call this, once. */
+    /** Hands over what it leads, finishes the writes under way, and leaves nothing to recover. For any thread, once. */
     public void stop(Runnable onDone) {
         loop.execute(() -> {
-            onStopped = onDone;
-            if (isReady) replicas.stop(() -> metadataStore.close(onStopped));
-            else onStopped.run();
+            isStopping = true;
+            Runnable leaveQuorum = () -> quorum.retire(() -> {
+                quorum.stop();
+                loop.defer(() -> metadataStore.close(onDone));
+            });
+            if (quorum == null) {
+                onDone.run();
+            } else if (broker == null) {
+                leaveQuorum.run();
+            } else {
+                broker.stop(leaveQuorum);
+            }
         });
     }
 
     private void recoverMetadataLog() {
+        var settings = Map.of(
+                "log.segment.bytes",
+                config.get(BrokerSettings.METADATA_LOG_SEGMENT_BYTES).toString());
         var spec = new LogSpec(
                 new PartitionId(METADATA_TOPIC_ID, 0),
                 LogStore.METADATA_PARTITION,
                 loop,
-                new TopicConfig(Map.of(), Map.of()));
+                new TopicConfig(Map.of(), settings));
         metadataStore.recover(List.of(spec), found -> {
             if (!found.damaged().isEmpty()) {
                 throw new Refusal(
                         "The metadata log is damaged: " + found.damaged().get(spec.id()));
             }
             Log log = found.logs().containsKey(spec.id()) ? found.logs().get(spec.id()) : metadataStore.create(spec);
-            loop.execute(() -> startQuorum(log));
+            // The same directory id with an empty log would be a voter that has forgotten what it promised.
+            if (log.endOffset() == 0
+                    && metadataDirectory.isBound()
+                    && !Quorum.hasSnapshot(world.disk(), metadataDirectory.path())) {
+                throw new Refusal(metadataDirectory.path() + " has lost its metadata log");
+            }
+            var recovered = new Quorum(context, identity(), metadataDirectory.path(), log);
+            loop.execute(() -> startQuorum(recovered));
         });
     }
 
-    private void startQuorum(Log log) {
-        quorum = new Quorum(world, loop, diskThreads, metadataDirectory, config.nodeId(), log);
-        var controller = new Controller(quorum, metadata, config, world.newRandom());
-        controllerClient = new ControllerClient(loop, controller);
+    private Quorum.Identity identity() {
+        Address address = ports.controllerAddress();
+        return new Quorum.Identity(
+                new Voter(config.nodeId(), metadataDirectory.id(), address.host(), address.port(), config.isBroker()),
+                metadataDirectory.clusterId() != null ? metadataDirectory.clusterId() : dataDirectory.clusterId(),
+                dataDirectory.isBound());
+    }
+
+    private void startQuorum(Quorum recovered) {
+        if (isStopping) return;
+        quorum = recovered;
+        controller = new Controller(world, loop, quorum, metadata, config);
+        controllerClient = new ControllerClient(loop, quorum, controller, metadata, context.connections());
         quorum.start(new Quorum.Listener() {
             @Override
             public void onCommitted(List<RecordBatch> batches) {
                 metadata.replay(batches);
+                controller.onCommitted();
+                join();
             }
 
             @Override
-            public void onLeading() {
-                controller.activate();
-                diskThreads.execute(() -> {
-                    dataDirectory.bindTo(quorum.clusterId());
-                    loop.execute(() -> register());
-                });
+            public void onSnapshot(List<RecordBatch> batches, long endOffset) {
+                metadata.replace(batches, endOffset);
+                join();
             }
+
+            @Override
+            public Supplier<List<? extends TypedMessage>> snapshot() {
+                return metadata.image()::toRecords;
+            }
+
+            @Override
+            public void onLeaderChange() {
+                controller.onLeaderChange();
+                controllerClient.onLeaderChange();
+                join();
+            }
+        });
+        ports.serveControllers(new ControllerApis(world, config, workers, quorum, controller).dispatcher());
+    }
+
+    /** A committed record, and a leader who takes this node for what it is, settle which cluster it belongs to. */
+    private void join() {
+        if (hasJoined || quorum.leader() == null || metadata.image().endOffset() == 0) return;
+        hasJoined = true;
+        String clusterId = quorum.clusterId();
+        context.diskThreads().execute(() -> {
+            metadataDirectory.bindTo(clusterId);
+            dataDirectory.bindTo(clusterId);
+            loop.execute(config.isBroker() ? this::startBroker : () -> announce("as a controller"));
         });
     }
 
-    private void register() {
-        var endpoints = new ArrayList<RegisterBroker.Endpoint>();
-        ports.advertised()
-                .forEach((name, address) ->
-                        endpoints.add(new RegisterBroker.Endpoint(name, address.host(), address.port())));
-        var request = new RegisterBroker.Request(
-                config.nodeId(),
-                Uuids.random(world.newRandom()),
-                dataDirectory.id(),
-                endpoints,
-                config.get(BrokerSettings.BROKER_RACK));
-        controllerClient.send(
-                RegisterBroker.API,
-                request,
-                PATIENCE_MS,
-                registered -> replicas.start(() -> unfence(registered.brokerEpoch())),
-                this::register);
+    private void startBroker() {
+        if (isStopping) return;
+        var store = new LogStore(
+                world, context.diskThreads(), LogStore.Options.of(LogStore.Kind.PARTITIONS, dataDirectory, config));
+        var replicas = new Replicas(
+                config,
+                loop,
+                workers,
+                store,
+                metadata,
+                controllerClient,
+                new Connections(loop, peersPool),
+                world.logger());
+        broker = new BrokerLifecycle(context, dataDirectory, metadata, controllerClient, replicas);
+        broker.start(Uuids.random(world.newRandom()), ports.advertised(), () -> serve(replicas));
     }
 
-    private void unfence(long brokerEpoch) {
-        var request = new BrokerHeartbeat.Request(config.nodeId(), brokerEpoch, BrokerState.ACTIVE.ordinal());
-        controllerClient.send(
-                BrokerHeartbeat.API, request, PATIENCE_MS, response -> serve(), () -> unfence(brokerEpoch));
-    }
-
-    private void serve() {
+    private void serve(Replicas replicas) {
         var producerIds = new ProducerIds(loop, controllerClient, config.nodeId());
         ports.serveClients(new BrokerApis(
-                        world, config, quorum.clusterId(), workers, metadata, replicas, controllerClient, producerIds)
+                        world,
+                        config,
+                        quorum.clusterId(),
+                        workers,
+                        metadata,
+                        replicas,
+                        controllerClient,
+                        producerIds,
+                        peersPool)
                 .dispatcher());
-        isReady = true;
+        announce("with " + metadata.image().partitionCount() + " partition(s) in " + dataDirectory.path());
+    }
+
+    private void announce(String how) {
         world.logger()
                 .log(
                         Level.INFO,
                         "Node " + config.nodeId() + " of cluster " + quorum.clusterId() + " is ready on " + address()
-                                + ", with " + metadata.image().partitionCount() + " partition(s) in "
-                                + dataDirectory.path());
+                                + ", " + how);
         onReady.run();
     }
 }

@@ -45,6 +45,7 @@ final class Ports {
     }
 
     private List<Reactor> startReactors(Listeners.Entry entry) {
+        if (entry.isForControllers() && controllerPort() != null) return controllerPort().reactors;
         int count = entry.isForControllers() ? 1 : config.get(BrokerSettings.NUM_NETWORK_THREADS);
         var reactors = new ArrayList<Reactor>();
         for (int i = 0; i < count; i++) {
@@ -55,40 +56,67 @@ final class Ports {
 
     /** The controller listener's, or else the inter-broker listener's. */
     Reactor quorumReactor() {
+        return (controllerPort() != null ? controllerPort() : brokerPort()).reactors.get(0);
+    }
+
+    private Port controllerPort() {
         for (Port port : byName.values()) {
-            if (port.entry.isForControllers()) return port.reactors.get(0);
+            if (port.entry.isForControllers()) return port;
         }
-        return byName.get(config.listeners().interBrokerName()).reactors.get(0);
+        return null;
+    }
+
+    private Port brokerPort() {
+        return byName.get(config.listeners().interBrokerName());
+    }
+
+    /** Where other controllers find this one. Its port is 0 if there is no such place. */
+    Address controllerAddress() {
+        if (!config.isController() || controllerPort() == null) return new Address("", 0);
+        for (BrokerConfig.Controller listed : config.controllers()) {
+            if (listed.id() == config.nodeId()) return listed.address();
+        }
+        return advertised(controllerPort(), false);
     }
 
     /** Where clients are told to find this broker, by listener name. An empty host means "wherever you reached it". */
     Map<String, Address> advertised() {
         var addresses = new LinkedHashMap<String, Address>();
         for (Port port : byName.values()) {
-            if (!port.entry.isForControllers()) addresses.put(port.entry.name(), advertised(port));
+            if (!port.entry.isForControllers()) {
+                addresses.put(port.entry.name(), advertised(port, config.standsAlone()));
+            }
         }
         return addresses;
     }
 
-    private Address advertised(Port port) {
+    private Address advertised(Port port, boolean isAlone) {
         Address given = Objects.requireNonNullElse(port.entry.advertised(), port.entry.address());
-        boolean isAlone = config.controllers().size() <= 1 && config.isController();
+
         String host = !given.isWildcard() ? given.host() : isAlone ? "" : world.hostName();
         return new Address(host, given.port() == 0 ? port.socket.port() : given.port());
     }
 
-    Address bound(String listenerName) {
-        Port port = byName.get(listenerName);
+    Address mainAddress() {
+        Port port = config.isBroker() ? brokerPort() : controllerPort();
         return new Address(port.entry.address().host(), port.socket.port());
     }
 
     void serveClients(Dispatcher dispatcher) {
+        serve(false, dispatcher);
+    }
+
+    void serveControllers(Dispatcher dispatcher) {
+        serve(true, dispatcher);
+    }
+
+    private void serve(boolean forControllers, Dispatcher dispatcher) {
         var pool = new BufferPool(unlimitedIfNotPositive(config.get(BrokerSettings.QUEUED_MAX_REQUEST_BYTES)));
         var limits = new Listener.Limits(
                 config.get(BrokerSettings.SOCKET_REQUEST_MAX_BYTES),
                 unlimitedIfNotPositive(config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS)));
         for (Port port : byName.values()) {
-            if (port.entry.isForControllers()) continue;
+            if (port.entry.isForControllers() != forControllers) continue;
             new Listener(port.entry.name(), port.reactors, pool, limits, dispatcher, world.logger()).start(port.socket);
         }
     }

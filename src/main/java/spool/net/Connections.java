@@ -1,0 +1,33 @@
+package spool.net;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import spool.runtime.Address;
+import spool.runtime.Reactor;
+
+/** A connection to each address that is asked for, made anew after a failure. Use it on its reactor. */
+public final class Connections {
+    /** The client id with which nodes call each other. */
+    public static final String NODE = "spool-node";
+
+    private final Reactor reactor;
+    private final BufferPool pool;
+    private final Map<Address, ClientConnection> byAddress = new LinkedHashMap<>();
+
+    public Connections(Reactor reactor, BufferPool pool) {
+        this.reactor = reactor;
+        this.pool = pool;
+    }
+
+    /** Shared, so it is only for requests that are answered at once. */
+    public ClientConnection to(Address address) {
+        ClientConnection known = byAddress.get(address);
+        if (known == null || known.isClosed()) byAddress.put(address, open(address));
+        return byAddress.get(address);
+    }
+
+    /** For the caller alone, who closes it. */
+    public ClientConnection open(Address address) {
+        return new ClientConnection(reactor, address, NODE, pool);
+    }
+}

@@ -1,0 +1,218 @@
+package spool.replica;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import spool.log.LeaderEpochs;
+import spool.log.LogReader;
+import spool.log.LogView;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
+import spool.protocol.Payload;
+import spool.protocol.ReplicaFetch;
+import spool.protocol.ReplicaFetch.Copy;
+import spool.protocol.ReplicaFetch.Ending;
+import spool.protocol.ReplicaReport;
+import spool.runtime.Loop;
+import spool.runtime.OncePerTurn;
+import spool.runtime.Timer;
+
+/**
+ * The leader's end of one follower's connection. It remembers how far each partition has been sent, and looks only at
+ * those that have changed. It runs on the connection's reactor and reads replicas through their views, so a batch
+ * leaves for the followers as soon as it is written, while the leader's own flush is still under way.
+ */
+public final class FollowerSession {
+    /** An empty answer this often shows that the connection works, and carries high watermarks that have moved. */
+    private static final int TICK_MS = 500;
+
+    private record Parked(ReplicaFetch.Request request, Consumer<ReplicaFetch.Response> reply) {}
+
+    private final Replicas replicas;
+    private final Loop loop;
+    private final LogReader reader;
+    private final int brokerId;
+    private final long brokerEpoch;
+    private final OncePerTurn answer;
+    private final Map<Integer, Feed> byHandle = new HashMap<>();
+    private final Set<Feed> lively = new LinkedHashSet<>();
+    private final List<Ending> endings = new ArrayList<>();
+    private final Deque<Parked> parked = new ArrayDeque<>();
+    private boolean wantsWatermarks;
+    private boolean isUrgent;
+    private Timer tick;
+
+    public FollowerSession(Replicas replicas, Loop loop, int brokerId, long brokerEpoch) {
+        this.replicas = replicas;
+        this.loop = loop;
+        this.reader = new LogReader();
+        this.brokerId = brokerId;
+        this.brokerEpoch = brokerEpoch;
+        this.answer = new OncePerTurn(loop, this::answerIfUrgent);
+        this.tick = loop.schedule(TICK_MS, this::tick);
+    }
+
+    public void onReport(ReplicaReport.Request report) {
+        report.added().forEach(this::subscribe);
+        for (ReplicaReport.Progress progress : report.progress()) {
+            Feed feed = byHandle.get(progress.handle());
+            if (feed != null) feed.onFlushed(progress.flushedOffset());
+        }
+        report.dropped().forEach(this::forget);
+    }
+
+    /** What a follower has flushed counts only once its log is known to be a part of this one. */
+    private void subscribe(ReplicaReport.Start start) {
+        LocalTopic topic = replicas.topic("", start.topicId());
+        try {
+            LogView log =
+                    topic.leaderView(start.partition(), start.leaderEpoch()).log();
+            Optional<LeaderEpochs.End> divergence = log.divergence(start.lastEpoch(), start.endOffset());
+            if (divergence.isPresent()) {
+                end(new Ending(
+                        start.handle(),
+                        ErrorCode.NONE,
+                        divergence.get().epoch(),
+                        divergence.get().offset()));
+                return;
+            }
+            forget(start.handle());
+            var feed = new Feed(start, topic.replica(start.partition()));
+            byHandle.put(start.handle(), feed);
+            feed.onFlushed(start.flushedOffset());
+            lively.add(feed);
+            hurry();
+        } catch (ApiException e) {
+            end(Ending.DEFAULT
+                    .withHandle(start.handle())
+                    .withErrorCode(e.error().code()));
+        }
+    }
+
+    public void fetch(ReplicaFetch.Request request, Consumer<ReplicaFetch.Response> reply) {
+        wantsWatermarks = request.wantsWatermarks();
+        parked.add(new Parked(request, reply));
+        answer.request();
+    }
+
+    private void tick() {
+        hurry();
+        tick = loop.schedule(TICK_MS, this::tick);
+    }
+
+    private void hurry() {
+        isUrgent = true;
+        answer.request();
+    }
+
+    private void answerIfUrgent() {
+        while (isUrgent && !parked.isEmpty()) {
+            Parked fetch = parked.remove();
+            var copies = new ArrayList<Copy>(lively.size());
+            int roomBytes = fetch.request.maxBytes();
+            // Those with more to send go to the back, so that a busy partition starves none.
+            for (int left = lively.size(); left > 0 && roomBytes > 0; left--) {
+                Feed feed = lively.iterator().next();
+                lively.remove(feed);
+                Copy copy = feed.next(
+                        Math.min(roomBytes, fetch.request.partitionMaxBytes()), roomBytes == fetch.request.maxBytes());
+                if (copy == null) continue;
+                copies.add(copy);
+                roomBytes -= copy.batches().sizeBytes();
+            }
+            fetch.reply.accept(new ReplicaFetch.Response(copies, List.copyOf(endings)));
+            endings.clear();
+            isUrgent = !lively.isEmpty();
+        }
+    }
+
+    private void end(Ending ending) {
+        forget(ending.handle());
+        endings.add(ending);
+        hurry();
+    }
+
+    private void forget(int handle) {
+        Feed feed = byHandle.remove(handle);
+        if (feed == null) return;
+        feed.watch.cancel();
+        lively.remove(feed);
+    }
+
+    public void close() {
+        tick.cancel();
+        List.copyOf(byHandle.keySet()).forEach(this::forget);
+        while (!parked.isEmpty()) parked.remove().reply.accept(ReplicaFetch.Response.DEFAULT);
+    }
+
+    /** One partition. */
+    private final class Feed {
+        private final int handle;
+        private final int leaderEpoch;
+        private final Replica replica;
+        private final Watch watch = new Watch(loop, this::onChange);
+        private long sentOffset;
+
+        Feed(ReplicaReport.Start start, Replica replica) {
+            this.handle = start.handle();
+            this.leaderEpoch = start.leaderEpoch();
+            this.replica = replica;
+            this.sentOffset = start.endOffset();
+        }
+
+        void onFlushed(long offset) {
+            long flushedOffset = Math.min(offset, sentOffset);
+            replica.worker()
+                    .loop()
+                    .execute(() -> replica.onFollowerFlushed(leaderEpoch, brokerId, brokerEpoch, flushedOffset));
+        }
+
+        private void onChange() {
+            if (byHandle.get(handle) != this) return;
+            ReplicaView view = replica.view();
+            lively.add(this);
+            if (wantsWatermarks || view.log().endOffset() != sentOffset) {
+                hurry();
+            } else {
+                watch.awaitChange(replica, view);
+            }
+        }
+
+        /** Null if the subscription has ended instead. */
+        Copy next(int maxBytes, boolean atLeastOne) {
+            ReplicaView view = replica.view();
+            LogView log = view.log();
+            ErrorCode error = view.leadershipError(leaderEpoch);
+            if (error == ErrorCode.NONE && sentOffset < log.firstSegmentOffset()) error = ErrorCode.OFFSET_OUT_OF_RANGE;
+            try {
+                if (error == ErrorCode.NONE) return read(view, maxBytes, atLeastOne);
+            } catch (UncheckedIOException e) {
+                error = ErrorCode.KAFKA_STORAGE_ERROR;
+            }
+            long restartOffset = log.firstSegmentOffset();
+            end(new Ending(handle, error, log.epochs().epochAt(restartOffset - 1), restartOffset));
+            return null;
+        }
+
+        private Copy read(ReplicaView view, int maxBytes, boolean atLeastOne) {
+            LogView log = view.log();
+            LogReader.Found found = reader.read(log, sentOffset, log.endOffset(), maxBytes, atLeastOne);
+            if (!found.hasMore()) {
+                sentOffset = log.endOffset();
+                watch.awaitChange(replica, view);
+            } else {
+                if (found.batches() instanceof Payload.InFile range) sentOffset = log.offsetAfter(range);
+                lively.add(this);
+            }
+            return new Copy(handle, view.highWatermark(), log.startOffset(), found.batches());
+        }
+    }
+}

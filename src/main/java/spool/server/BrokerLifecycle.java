@@ -1,0 +1,157 @@
+package spool.server;
+
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
+import spool.controller.ControllerClient;
+import spool.log.DataDirectory;
+import spool.metadata.BrokerImage;
+import spool.metadata.BrokerState;
+import spool.metadata.MetadataCache;
+import spool.metadata.MetadataImage;
+import spool.protocol.BrokerHeartbeat;
+import spool.protocol.ErrorCode;
+import spool.protocol.RegisterBroker;
+import spool.raft.Quorum;
+import spool.replica.Replicas;
+import spool.runtime.Address;
+import spool.runtime.Loop;
+import spool.runtime.Refusal;
+
+/**
+ * A broker's life, as the controller sees it. It registers, and is fenced. With its metadata then up to date, it
+ * recovers its logs, and asks to be active. From there on it sends heartbeats, until it asks to be relieved of its
+ * partitions, and stops.
+ */
+final class BrokerLifecycle {
+    private static final int REGISTER_TIMEOUT_MS = 5000;
+    private static final int REGISTER_RETRY_MS = 100;
+
+    /** With no quorum to answer, as when the whole cluster is stopped at once, there is nobody to hand over to. */
+    private static final int HANDOVER_TIMEOUT_MS = 3000;
+
+    private final Loop loop;
+    private final Executor diskThreads;
+    private final BrokerConfig config;
+    private final DataDirectory directory;
+    private final MetadataCache metadata;
+    private final ControllerClient controller;
+    private final Replicas replicas;
+    private long brokerEpoch = BrokerImage.NO_EPOCH;
+    private boolean hasLogs;
+    private boolean isStopping;
+    private Runnable onActive; // Null once it has run.
+
+    BrokerLifecycle(
+            Quorum.Context context,
+            DataDirectory directory,
+            MetadataCache metadata,
+            ControllerClient controller,
+            Replicas replicas) {
+        this.loop = context.loop();
+        this.diskThreads = context.diskThreads();
+        this.config = context.config();
+        this.directory = directory;
+        this.metadata = metadata;
+        this.controller = controller;
+        this.replicas = replicas;
+    }
+
+    void start(UUID incarnationId, Map<String, Address> advertised, Runnable newOnActive) {
+        onActive = newOnActive;
+        var endpoints = new ArrayList<RegisterBroker.Endpoint>();
+        advertised.forEach((name, address) -> endpoints.add(
+                name.equals(config.listeners().interBrokerName()) ? 0 : endpoints.size(),
+                new RegisterBroker.Endpoint(name, address.host(), address.port())));
+        register(new RegisterBroker.Request(
+                config.nodeId(),
+                incarnationId,
+                directory.id(),
+                BrokerImage.NO_EPOCH,
+                directory.cleanEpoch(),
+                endpoints,
+                config.get(BrokerSettings.BROKER_RACK)));
+    }
+
+    private void register(RegisterBroker.Request request) {
+        if (isStopping) return;
+        BrokerImage known = metadata.image().broker(config.nodeId());
+        RegisterBroker.Request current =
+                request.withPreviousEpoch(known == null ? BrokerImage.NO_EPOCH : known.epoch());
+        controller.send(
+                RegisterBroker.API,
+                current,
+                REGISTER_TIMEOUT_MS,
+                answer -> onRegistration(request, answer),
+                () -> register(request));
+    }
+
+    private void onRegistration(RegisterBroker.Request request, RegisterBroker.Response answer) {
+        if (isStopping) return;
+        if (answer.errorCode() == ErrorCode.DUPLICATE_BROKER_REGISTRATION) throw usedTwice(answer.errorMessage());
+        if (answer.errorCode() != ErrorCode.NONE) {
+            loop.schedule(REGISTER_RETRY_MS, () -> register(request));
+            return;
+        }
+        brokerEpoch = answer.brokerEpoch();
+        requireRegistration(metadata.image());
+        metadata.listen((image, changedTopics) -> requireRegistration(image));
+        replicas.start(directory.clusterId(), brokerEpoch, () -> {
+            hasLogs = true;
+            beat();
+        });
+    }
+
+    /**
+     * It comes before the replicas hear of an image: what that gives this id to lead is meant for the other process.
+     */
+    private void requireRegistration(MetadataImage image) {
+        BrokerImage known = image.broker(config.nodeId());
+        if (known == null) throw new Refusal("Broker " + config.nodeId() + " has been unregistered");
+        if (known.epoch() != brokerEpoch) throw usedTwice("the broker at " + known.peerAddress());
+    }
+
+    private Refusal usedTwice(String other) {
+        return new Refusal("node.id " + config.nodeId() + " is used twice: by " + other + ", and by this one, in "
+                + directory.path());
+    }
+
+    /** The next heartbeat does not wait for this one's answer, which may be waiting for a flush. */
+    private void beat() {
+        if (isStopping) return;
+        heartbeat(BrokerState.ACTIVE, config.sessionTimeoutMs(), () -> {
+            if (isStopping || onActive == null || !metadata.image().isActive(config.nodeId(), brokerEpoch)) return;
+            onActive.run();
+            onActive = null;
+        });
+        loop.schedule(config.get(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS), this::beat);
+    }
+
+    private void heartbeat(BrokerState wanted, int timeoutMs, Runnable onOver) {
+        var request =
+                new BrokerHeartbeat.Request(config.nodeId(), brokerEpoch, wanted.ordinal(), replicas.doubtfulLogs());
+        controller.send(BrokerHeartbeat.API, request, timeoutMs, answer -> onOver.run(), onOver);
+    }
+
+    void stop(Runnable onDone) {
+        isStopping = true;
+        if (!hasLogs) {
+            onDone.run();
+            return;
+        }
+        Runnable closeLogs = () -> replicas.stop(() -> diskThreads.execute(() -> {
+            directory.markClean(brokerEpoch);
+            loop.execute(onDone);
+        }));
+        boolean hasHeir = metadata.image().brokers().stream()
+                .anyMatch(other -> other.id() != config.nodeId() && other.state() == BrokerState.ACTIVE);
+        if (hasHeir && config.get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE)) {
+            heartbeat(BrokerState.STOPPING, HANDOVER_TIMEOUT_MS, closeLogs);
+        } else {
+            closeLogs.run();
+        }
+    }
+}
