@@ -36,7 +36,7 @@ class RecoveryTest {
     void theJournalRestoresPartitionsWhoseFilesWereNeverFlushed() {
         node.disk().setLoss(Loss.LOSE_ALL);
         node.machine().powerCut();
-        assertThat(node.disk().files().exists(node.file("orders-0"))).isFalse();
+        assertThat(node.disk().files().exists(node.file(SEGMENT + ".log"))).isFalse();
 
         cluster.start();
         writer.verify();
