@@ -13,6 +13,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import spool.harness.Child;
 import spool.harness.Cluster;
 import spool.harness.Command;
@@ -183,6 +185,26 @@ abstract class ToolsContract {
             consumer.signal("TERM");
             assertThat(consumer.awaitExit(PATIENCE).stderr()).endsWith("Processed a total of 1 messages\n");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"snappy", "lz4", "zstd"})
+    void compressedLinesComeBack(String codec) {
+        String line = "again and ".repeat(10_000);
+        ours("topics", "--create --topic " + codec).run().orThrow();
+        ours("console-producer", "--topic " + codec + " --compression-codec " + codec)
+                .stdin(line)
+                .run()
+                .orThrow();
+
+        String read = "--topic " + codec + " --partition 0 --offset earliest --max-messages 1";
+        assertThat(ours("console-consumer", read).run().lines()).containsExactly(line);
+        String segment = cluster.broker().dataDirectory() + "/" + codec + "-0/00000000000000000000.log";
+        assertThat(Scripts.of("dump-log", "--print-data-log", "--files", segment)
+                        .run()
+                        .orThrow()
+                        .stdout())
+                .contains("compresscodec: " + codec, "payload: " + line);
     }
 
     private static String printing(String... fields) {

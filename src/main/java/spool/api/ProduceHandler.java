@@ -125,6 +125,10 @@ final class ProduceHandler implements Handler<Request, Response> {
 
             @Override
             public void run() {
+                replica.worker().turns().run(call.caller(), this::append);
+            }
+
+            private void append() {
                 replica.append(this);
                 // Deferred behind the log's write: the buffer is not held while the batch is flushed and replicated.
                 replica.worker().loop().defer(call.exchange().frame()::release);

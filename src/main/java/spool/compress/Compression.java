@@ -14,11 +14,22 @@ public final class Compression {
     private final Output source = new Output();
     private final Output plain = new Output();
     private final Output packed = new Output();
+    private long expandedBytes;
 
     /** @throws DecompressionException if the input is not in the codec's format, or expands past the limit */
     public ByteBuffer decompress(Codec codec, ByteBuffer input, int limitBytes) {
         if (codec == Codec.NONE) return input;
-        return convert(input, decoders.computeIfAbsent(codec, Compression::newDecoder)::decode, plain, limitBytes);
+        Decoder decoder = decoders.computeIfAbsent(codec, Compression::newDecoder);
+        try {
+            return convert(input, decoder::decode, plain, limitBytes);
+        } finally {
+            expandedBytes += plain.size();
+        }
+    }
+
+    /** All that {@link #decompress} has produced so far, for inputs that it went on to refuse as well. */
+    public long expandedBytes() {
+        return expandedBytes;
     }
 
     public ByteBuffer compress(Codec codec, ByteBuffer input) {

@@ -68,6 +68,11 @@ public final class BatchValidator {
         return batch;
     }
 
+    /** All that it has decompressed so far, which is a measure of its work. */
+    public long expandedBytes() {
+        return compression.expandedBytes();
+    }
+
     private static RecordBatch onlyBatchIn(ByteBuffer bytes) {
         var batch = new RecordBatch(bytes);
         if (bytes.limit() >= MAGIC_END && batch.magic() != RecordBatch.MAGIC) {
