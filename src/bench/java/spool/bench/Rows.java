@@ -78,6 +78,34 @@ final class Rows {
                     NO_TARGET),
             latency("latency-wide", 100, NO_TARGET));
 
+    private static final List<Row> GROUPS = List.of(
+            new Row(
+                    "subscribe",
+                    "subscribe() to the first record: Java consumer, new group, each protocol",
+                    WARM,
+                    List.of(cost("classic", "ms", 5), cost("consumer", "ms", NO_TARGET)),
+                    stage -> JavaGroups.subscribe(stage.shared(1))),
+            new Row(
+                    "commit",
+                    "commitSync() of one offset, back to back",
+                    WARM,
+                    Unit.REQUESTS.figures(1, NO_TARGET, NO_TARGET),
+                    stage -> JavaGroups.commit(stage.shared(1))));
+
+    private static final List<Row> LARGE_GROUPS = List.of(
+            new Row(
+                    "settle",
+                    "500 members join at once, until each has its share of 5,000 partitions",
+                    WARM,
+                    List.of(cost("classic", "ms", 2), cost("consumer", "ms", 2)),
+                    stage -> new Crowd(stage.fresh(1))),
+            new Row(
+                    "reload",
+                    "restart with a million committed offsets, until all are served",
+                    COLD,
+                    List.of(cost("from first reply", "ms", 2), cost("from launch", "ms", 2)),
+                    stage -> new OffsetReload(stage.fresh(1))));
+
     private static final List<Row> OTHERS = List.of(
             fetch("fetch-1m", "1 MB", 1 << 20, Unit.BYTES, 1),
             fetch("fetch-16k", "16 KB", 16 << 10, Unit.REQUESTS, 2),
@@ -104,8 +132,8 @@ final class Rows {
                     List.of(cost("time", "ms", 10)),
                     stage -> ManyPartitions.relaunch(stage.fresh(1))));
 
-    static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), OTHERS));
-    static final List<Row> ALL = join(List.of(USUAL, EXTRA));
+    static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS));
+    static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS));
 
     private Rows() {}
 

@@ -20,6 +20,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import spool.harness.Await;
@@ -50,6 +52,19 @@ final class Subject implements AutoCloseable {
 
     Cluster cluster() {
         return cluster;
+    }
+
+    Admin admin() {
+        return admin;
+    }
+
+    /** Returns once the group's shard is there to answer. The group then exists, with no members. */
+    Node coordinatorOf(String group, Topic topic) {
+        get(admin.alterConsumerGroupOffsets(group, Map.of(topic.partitions().get(0), new OffsetAndMetadata(0)))
+                .all());
+        return get(admin.describeConsumerGroups(List.of(group)).all())
+                .get(group)
+                .coordinator();
     }
 
     private int replicas() {

@@ -47,6 +47,13 @@ final class Wire implements AutoCloseable {
                 .flip();
     }
 
+    /** Reads the reply to that request, from its correlation id on. */
+    static <T> T parse(ApiMessage request, short version, ByteBuffer reply, BiFunction<Readable, Short, T> parser) {
+        var readable = new ByteBufferAccessor(reply);
+        new ResponseHeaderData(readable, ApiKeys.forId(request.apiKey()).responseHeaderVersion(version));
+        return parser.apply(readable, version);
+    }
+
     /** Reads the length of a compact array, or of compact bytes. */
     static int compactLength(ByteBuffer reply) {
         return ByteUtils.readUnsignedVarint(reply) - 1;
@@ -81,13 +88,11 @@ final class Wire implements AutoCloseable {
     /** One request and its reply, for work outside the timed part. Records in it last until the next call. */
     <T> T call(ApiMessage request, short version, BiFunction<Readable, Short, T> parser) {
         var reply = new AtomicReference<T>();
-        short headerVersion = ApiKeys.forId(request.apiKey()).responseHeaderVersion(version);
+
         var once = new Pipeline(this, frame(request, version), 1) {
             @Override
             void onReply(ByteBuffer bytes) {
-                var readable = new ByteBufferAccessor(bytes);
-                new ResponseHeaderData(readable, headerVersion);
-                reply.set(parser.apply(readable, version));
+                reply.set(parse(request, version, bytes, parser));
             }
         };
         Pipeline.drive(List.of(once), pipeline -> pipeline.sent() == 0);

@@ -13,6 +13,7 @@ public final class Brokers {
     private static final boolean IS_SPOOL = !"kafka".equals(System.getProperty("spool.subject"));
 
     private static Cluster shared;
+    private static Cluster forGroups;
 
     private Brokers() {}
 
@@ -20,6 +21,18 @@ public final class Brokers {
     public static synchronized Broker shared() {
         if (shared == null) shared = ofItsOwn().start();
         return shared.broker();
+    }
+
+    /** Like {@link #shared}, but a member hears of a change to its group in 50 ms, not 5 s. */
+    public static synchronized Broker forGroups() {
+        if (forGroups == null) {
+            forGroups = ofItsOwn()
+                    .set("group.consumer.heartbeat.interval.ms", "50")
+                    .set("group.consumer.min.heartbeat.interval.ms", "50")
+                    .set("group.initial.rebalance.delay.ms", "0")
+                    .start();
+        }
+        return forGroups.broker();
     }
 
     /** For a test that stops its broker, or needs other settings. */

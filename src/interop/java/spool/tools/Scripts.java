@@ -7,14 +7,14 @@ import spool.harness.Checkout;
 import spool.harness.Command;
 
 /** Our scripts, as commands. */
-final class Scripts {
+public final class Scripts {
     private Scripts() {}
 
     static Path path(String tool) {
         return Checkout.root().resolve("scripts/kafka-" + tool + ".sh");
     }
 
-    static Command of(String tool, String... arguments) {
+    public static Command of(String tool, String... arguments) {
         return Command.of(path(tool).toString(), arguments).env("JAVA_HOME", System.getProperty("java.home"));
     }
 

@@ -51,6 +51,10 @@ public final class Admin {
         return calls;
     }
 
+    public GroupAdmin groups() {
+        return new GroupAdmin(this);
+    }
+
     public CompletableFuture<CreateTopics.TopicResult> createTopic(
             String name, int partitions, int replicationFactor, Map<String, String> settings) {
         return createTopic(new CreateTopics.NewTopic(name, partitions, replicationFactor, List.of(), toWire(settings)));

@@ -15,12 +15,15 @@ import spool.protocol.TopicPartition;
 import spool.runtime.Reactor;
 import spool.runtime.Timer;
 
-/** Sends any request to some broker or to a given one, again and again until {@code default.api.timeout.ms}. */
+/**
+ * Sends any request to some broker, a given one or a coordinator, again and again until {@code default.api.timeout.ms}.
+ */
 public final class AdminCalls {
     private final Reactor reactor;
     private final ClientConfig config;
     private final NetworkClient network;
     private final MetadataCache metadata;
+    private final Coordinators coordinators = new Coordinators(this);
     private final Set<Call<?, ?>> open = new LinkedHashSet<>();
     private boolean isClosed;
 
@@ -43,7 +46,39 @@ public final class AdminCalls {
 
     public <Q extends Message, R extends Message> CompletableFuture<R> toBroker(
             int brokerId, Api<Q, R> api, Q request) {
-        return new Call<>(() -> metadata.broker(brokerId), api, request, response -> ErrorCode.NONE).start();
+        return toBroker(brokerId, api, request, response -> ErrorCode.NONE);
+    }
+
+    public <Q extends Message, R extends Message> CompletableFuture<R> toBroker(
+            int brokerId, Api<Q, R> api, Q request, Function<R, ErrorCode> errorOf) {
+        return new Call<>(() -> metadata.broker(brokerId), api, request, errorOf).start();
+    }
+
+    public <Q extends Message, R extends Message> CompletableFuture<R> toCoordinator(
+            CoordinatorKey key, Api<Q, R> api, Q request, Function<R, ErrorCode> errorOf) {
+        return new Call<>(null, api, request, errorOf) {
+            @Override
+            void attempt() {
+                if (isOver()) return;
+                Futures.whenDone(reactor, coordinators.find(key), (node, failure) -> {
+                    if (failure == null) {
+                        sendTo(node);
+                    } else {
+                        onFailure(failure.error());
+                    }
+                });
+            }
+
+            @Override
+            void onFailure(ApiError error) {
+                coordinators.forget(key);
+                super.onFailure(error);
+            }
+        }.start();
+    }
+
+    public CompletableFuture<Node> coordinator(CoordinatorKey key) {
+        return coordinators.find(key);
     }
 
     public <Q extends Message, R extends Message> CompletableFuture<R> toLeader(
@@ -69,6 +104,15 @@ public final class AdminCalls {
         return result;
     }
 
+    /** What some call is being retried after, if anything. */
+    ApiError lastError() {
+        return open.stream()
+                .map(call -> call.lastError)
+                .filter(ApiError::isError)
+                .findFirst()
+                .orElse(ApiError.NONE);
+    }
+
     void close() {
         isClosed = true;
         metadata.close();
@@ -82,7 +126,7 @@ public final class AdminCalls {
         }
     }
 
-    private final class Call<Q extends Message, R extends Message> {
+    private class Call<Q extends Message, R extends Message> {
         private final Supplier<Node> target;
         private final Api<Q, R> api;
         private final Q request;
@@ -111,11 +155,22 @@ public final class AdminCalls {
         }
 
         void attempt() {
-            if (result.isDone()) return;
+            if (isOver()) return;
             Node node = target.get();
             lacksNode = node == null;
-            if (lacksNode) lastError = new ApiError(ErrorCode.BROKER_NOT_AVAILABLE, "no live broker is the one to ask");
-            else network.send(node, api, request, config.requestTimeoutMs, this::onResponse, this::onFailure);
+            if (lacksNode) {
+                lastError = new ApiError(ErrorCode.BROKER_NOT_AVAILABLE, "no live broker is the one to ask");
+            } else {
+                sendTo(node);
+            }
+        }
+
+        boolean isOver() {
+            return result.isDone();
+        }
+
+        void sendTo(Node node) {
+            if (!isOver()) network.send(node, api, request, config.requestTimeoutMs, this::onResponse, this::onFailure);
         }
 
         private void onResponse(R response) {
@@ -128,7 +183,7 @@ public final class AdminCalls {
             }
         }
 
-        private void onFailure(ApiError error) {
+        void onFailure(ApiError error) {
             lastError = error;
             if (!error.code().isRetriable()) {
                 fail(Errors.failure(api + " failed", error));

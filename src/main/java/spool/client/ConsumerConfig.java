@@ -55,6 +55,5 @@ public final class ConsumerConfig {
         maxPollRecords = MAX_POLL_RECORDS.in(given);
         mayCreateTopics = AUTO_CREATE_TOPICS.in(given);
         ISOLATION_LEVEL.in(given); // Someone who asked for committed records only must not get others.
-        if (given.containsKey("group.id")) throw new Refusal("This consumer can't join a group, so drop group.id");
     }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import spool.compress.Compression;
@@ -37,6 +38,7 @@ public final class KafkaConsumer {
 
     private CompletableFuture<List<ConsumerRecord>> poll;
     private long pollDeadlineMs;
+    private int pollRecords;
     private boolean isClosed;
 
     public KafkaConsumer(Reactor reactor, ConsumerConfig config) {
@@ -94,14 +96,31 @@ public final class KafkaConsumer {
         return position;
     }
 
+    /** The positions that are known. */
+    Map<TopicPartition, Position> positions() {
+        var positions = new TreeMap<TopicPartition, Position>();
+        assignment.forEach((partition, state) -> {
+            if (state.position != AssignedPartition.UNKNOWN) {
+                positions.put(partition, new Position(state.position, state.lastEpoch));
+            }
+        });
+        return positions;
+    }
+
     /**
      * Completes with the next records, or with none after the timeout. It fails for a partition's error that no retry
      * can mend, and with a {@link LogTruncationException}; either way the consumer can be polled again. One at a time.
      */
     public CompletableFuture<List<ConsumerRecord>> poll(long timeoutMs) {
+        return poll(timeoutMs, Integer.MAX_VALUE);
+    }
+
+    /** As {@link #poll(long)}, for a caller that wants fewer than {@code max.poll.records}. */
+    public CompletableFuture<List<ConsumerRecord>> poll(long timeoutMs, int maxRecords) {
         if (isClosed) return CompletableFuture.failedFuture(Errors.closed());
         if (poll != null) throw new IllegalStateException("The last poll has not completed");
         poll = new CompletableFuture<>();
+        pollRecords = Math.min(maxRecords, config.maxPollRecords);
         pollDeadlineMs = reactor.nowMs() + Math.min(timeoutMs, Integer.MAX_VALUE);
         alarm.now();
         return poll;
@@ -143,8 +162,8 @@ public final class KafkaConsumer {
     private void answerPoll() {
         var records = new ArrayList<ConsumerRecord>();
         for (AssignedPartition state : List.copyOf(assignment.values())) {
-            if (state.hasBuffered() && records.size() < config.maxPollRecords) {
-                state.drainTo(records, config.maxPollRecords, compression);
+            if (state.hasBuffered() && records.size() < pollRecords) {
+                state.drainTo(records, pollRecords, compression);
                 assignment.put(state.partition, assignment.remove(state.partition));
             }
             if (state.failure != null && records.isEmpty()) {
@@ -154,8 +173,11 @@ public final class KafkaConsumer {
                 return;
             }
         }
-        if (!records.isEmpty() || reactor.nowMs() >= pollDeadlineMs) takePoll().complete(records);
-        else alarm.at(pollDeadlineMs);
+        if (!records.isEmpty() || reactor.nowMs() >= pollDeadlineMs) {
+            takePoll().complete(records);
+        } else {
+            alarm.at(pollDeadlineMs);
+        }
     }
 
     private CompletableFuture<List<ConsumerRecord>> takePoll() {

@@ -2,7 +2,7 @@
  * A producer, a consumer and an admin client, for the console tools and for the simulator's workloads.
  *
  * <p><b>Owns:</b> what a client knows of its cluster, the records that wait to be acknowledged, and a consumer's place
- * in each partition.
+ * in each partition and in its group.
  *
  * <p><b>Threads:</b> a client belongs to the reactor that it is given. Build it anywhere, but call it on that reactor,
  * where its callbacks run and its futures complete. Nothing here blocks; a tool waits on a thread of its own.
@@ -13,7 +13,8 @@
  * message can be shown to a user.
  *
  * <p><b>Read first:</b> {@link KafkaProducer}, {@link RecordAccumulator} and {@link Sender}, then
- * {@link PartitionQueue} for what keeps retries in order. For reading, {@link KafkaConsumer} and {@link Fetcher}.
+ * {@link PartitionQueue} for what keeps retries in order. For reading, {@link KafkaConsumer} and {@link Fetcher};
+ * for groups, {@link GroupConsumer} and {@link Membership}.
  *
  * <p><b>In Kafka:</b> the classes of the same names. There the application's threads fill the accumulator under locks
  * while a sender thread drains it; here the reactor does both, so that the simulator can replay a client too.

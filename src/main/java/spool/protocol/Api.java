@@ -43,6 +43,22 @@ public abstract class Api<Q extends Message, R extends Message> {
         return version >= lowestVersion && version <= highestVersion;
     }
 
+    /** This API without its later versions, for a caller whose requests lack what those need. */
+    public final Api<Q, R> upTo(int lastVersion) {
+        Api<Q, R> whole = this;
+        return new Api<>(name, key, lowestVersion, lastVersion, firstFlexibleVersion) {
+            @Override
+            public Q readRequest(WireReader in, int version) {
+                return whole.readRequest(in, version);
+            }
+
+            @Override
+            public R readResponse(WireReader in, int version) {
+                return whole.readResponse(in, version);
+            }
+        };
+    }
+
     public final List<Payload> frameRequest(Q request, int version, int correlationId, String clientId) {
         WireWriter out = WireWriter.forFrame();
         new RequestHeader(key, version, correlationId, clientId).write(out);

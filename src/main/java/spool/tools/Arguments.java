@@ -91,6 +91,11 @@ final class Arguments {
         return values.get(flag.name()).get(0);
     }
 
+    /** Each value of a repeatable flag. */
+    List<String> texts(Flag flag) {
+        return values.getOrDefault(flag.name(), List.of());
+    }
+
     <T> T value(Flag flag, ValueType<T> type, T otherwise) {
         return has(flag) ? new Setting<>(flag.toString(), type, null, flag.help()).parse(text(flag)) : otherwise;
     }
@@ -98,7 +103,7 @@ final class Arguments {
     /** The settings that a repeatable flag gives. Values keep their spaces, since one may be a separator. */
     Map<String, String> settings(Flag flag) {
         var settings = new TreeMap<String, String>();
-        for (String pair : values.getOrDefault(flag.name(), List.of())) {
+        for (String pair : texts(flag)) {
             int equals = pair.indexOf('=');
             if (equals < 1) throw new Refusal(flag + " takes name=value, not '" + pair + "'");
             settings.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));

@@ -1,13 +1,17 @@
 package spool.tools;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import spool.client.ClientConfig;
 import spool.client.ConsumerConfig;
+import spool.client.GroupConsumer;
 import spool.client.KafkaConsumer;
+import spool.client.MemberConfig;
 import spool.config.ValueType;
 import spool.protocol.TopicPartition;
 import spool.runtime.Refusal;
@@ -17,8 +21,10 @@ final class ConsoleConsumer implements Tool {
     private static final Flag TOPIC = Flag.of("topic", "name", "The topic to read.");
     private static final Flag INCLUDE =
             Flag.of("include", "regex", "Read every topic whose name matches.").formerly("whitelist");
+    private static final Flag GROUP =
+            Flag.of("group", "name", "Share the partitions with this group, and resume where it stopped.");
     private static final Flag FROM_BEGINNING =
-            Flag.of("from-beginning", "Start at the oldest record, not after the newest.");
+            Flag.of("from-beginning", "With no committed offset, start at the oldest record, not after the newest.");
     private static final Flag PARTITION = Flag.of("partition", "number", "Read only this partition.");
     private static final Flag OFFSET =
             Flag.of("offset", "offset", "Where to start in that partition: a number, earliest or latest.");
@@ -52,6 +58,7 @@ final class ConsoleConsumer implements Tool {
                 ClientFlags.BOOTSTRAP_SERVER,
                 TOPIC,
                 INCLUDE,
+                GROUP,
                 FROM_BEGINNING,
                 PARTITION,
                 OFFSET,
@@ -82,19 +89,23 @@ final class ConsoleConsumer implements Tool {
         RecordFormatter formatter = formatter(arguments, terminal);
         Map<String, String> settings = settings(arguments, terminal);
         var config = new ConsumerConfig(settings);
+        MemberConfig group = settings.containsKey(MemberConfig.GROUP_ID.name()) ? new MemberConfig(settings) : null;
+        if (group != null && partition >= 0) throw new Refusal(PARTITION + " can't be used in a group");
         boolean mayCreate = ConsumerConfig.AUTO_CREATE_TOPICS.in(settings);
-
         try (var session = Session.open(new ClientConfig(settings), terminal)) {
-            var consumer = new KafkaConsumer(session.reactor(), config);
+            KafkaConsumer lone = group == null ? new KafkaConsumer(session.reactor(), config) : null;
+            Feed feed = group == null
+                    ? new LoneFeed(lone)
+                    : new GroupFeed(new GroupConsumer(session.reactor(), new SplittableRandom(), group));
             String topic = arguments.text(source);
             if (partition >= 0) {
-                session.call(() -> assignOne(session, consumer, new TopicPartition(topic, partition), offset));
+                session.call(() -> assignOne(session, lone, new TopicPartition(topic, partition), offset));
             } else if (source == TOPIC) {
-                session.call(Subscription.toTopic(session, consumer, topic, mayCreate)::start);
+                session.call(Subscription.toTopic(session, feed, topic, mayCreate)::start);
             } else {
-                session.call(Subscription.toMatches(session, consumer, pattern)::start);
+                session.call(Subscription.toMatches(session, feed, pattern)::start);
             }
-            new Download(session, consumer, formatter, limits, terminal).run();
+            new Download(session, feed, formatter, limits, terminal).run();
         }
     }
 
@@ -124,7 +135,15 @@ final class ConsoleConsumer implements Tool {
     }
 
     private static Map<String, String> settings(Arguments arguments, Terminal terminal) {
-        Map<String, String> settings = ClientFlags.settings(arguments, terminal, ConsumerConfig.ALL);
+        var known = new ArrayList<>(ConsumerConfig.ALL);
+        known.addAll(MemberConfig.ALL);
+        Map<String, String> settings = ClientFlags.settings(arguments, terminal, known);
+        if (arguments.has(GROUP)) {
+            String other = settings.put(MemberConfig.GROUP_ID.name(), arguments.text(GROUP));
+            if (other != null && !other.equals(arguments.text(GROUP))) {
+                throw new Refusal(GROUP + " and group.id name different groups");
+            }
+        }
         settings.putIfAbsent(ClientConfig.CLIENT_ID.name(), "console-consumer");
         settings.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS.name(), POLL_RECORDS);
         String reset = ConsumerConfig.AUTO_OFFSET_RESET.name();

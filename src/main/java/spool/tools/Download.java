@@ -5,23 +5,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import spool.client.ConsumerRecord;
 import spool.client.Errors;
-import spool.client.KafkaConsumer;
 import spool.client.LogTruncationException;
 import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
 import spool.runtime.Refusal;
 
-/** Polls a consumer and prints what it brings, until a limit is reached or the user interrupts. */
+/** Polls a feed and prints what it brings, until a limit is reached or the user interrupts. */
 final class Download {
     /** How long it takes at most to notice an interrupt. */
     private static final long POLL_MS = 200;
     /** A failover passes without comment. Trouble that lasts this long is worth a line. */
     private static final long QUIET_MS = 3000;
 
+    /** The time for a last commit. After an interrupt, it has to end before the terminal's patience does. */
+    private static final long CLOSE_MS = 30_000;
+
+    private static final long HASTY_CLOSE_MS = 3000;
+
     record Limits(long maxRecords, long maxIdleMs, boolean skipsBadRecords) {}
 
     private final Session session;
-    private final KafkaConsumer consumer;
+    private final Feed feed;
     private final RecordFormatter formatter;
     private final Limits limits;
     private final Terminal terminal;
@@ -31,9 +35,9 @@ final class Download {
     private long troubleSinceMs;
     private boolean hasToldOfTrouble;
 
-    Download(Session session, KafkaConsumer consumer, RecordFormatter formatter, Limits limits, Terminal terminal) {
+    Download(Session session, Feed feed, RecordFormatter formatter, Limits limits, Terminal terminal) {
         this.session = session;
-        this.consumer = consumer;
+        this.feed = feed;
         this.formatter = formatter;
         this.limits = limits;
         this.terminal = terminal;
@@ -41,6 +45,18 @@ final class Download {
 
     void run() {
         terminal.onInterrupt(() -> isInterrupted = true);
+        try {
+            printUntilDone();
+        } catch (RuntimeException e) {
+            // We can't know how much of the last poll reached the reader, so the group is to get it again.
+            session.call(() -> feed.close(false, HASTY_CLOSE_MS).exceptionally(lesserFailure -> null));
+            throw e;
+        }
+        terminal.tell("Processed a total of " + count + " messages");
+        session.call(() -> feed.close(true, isInterrupted ? HASTY_CLOSE_MS : CLOSE_MS));
+    }
+
+    private void printUntilDone() {
         long idleSinceMs = nowMs();
         while (count < limits.maxRecords() && !isInterrupted) {
             long patienceMs = limits.maxIdleMs() - (nowMs() - idleSinceMs);
@@ -58,12 +74,12 @@ final class Download {
                 idleSinceMs = nowMs();
             }
         }
-        terminal.tell("Processed a total of " + count + " messages");
     }
 
     private List<ConsumerRecord> poll(long timeoutMs) {
         try {
-            return session.call(() -> consumer.poll(timeoutMs));
+            int maxRecords = (int) Math.min(Integer.MAX_VALUE, limits.maxRecords() - count);
+            return session.call(() -> feed.poll(timeoutMs, maxRecords));
         } catch (LogTruncationException e) {
             terminal.tell(e.getMessage());
             return List.of();
@@ -72,7 +88,7 @@ final class Download {
 
     private void print(List<ConsumerRecord> records) {
         for (ConsumerRecord record : records) {
-            if (count == limits.maxRecords()) break;
+
             count++;
             try {
                 formatter.print(record, terminal);
@@ -87,9 +103,9 @@ final class Download {
     }
 
     private ApiError trouble() {
-        return consumer.assignment().isEmpty()
-                ? new ApiError(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "there is no such topic yet")
-                : consumer.lastError();
+        return feed.hasTopic()
+                ? feed.lastError()
+                : new ApiError(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "there is no such topic yet");
     }
 
     private void mention(ApiError trouble) {

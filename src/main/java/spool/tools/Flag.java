@@ -24,7 +24,11 @@ record Flag(
 
     /** A flag that can be given many times, each with one setting. */
     static Flag settings(String name, String help) {
-        return new Flag(name, "name=value", help + " Give it once for each.", true, null, List.of());
+        return of(name, "name=value", help).repeatable();
+    }
+
+    Flag repeatable() {
+        return new Flag(name, valueName, help + " Give it once for each.", true, bareValue, olderNames);
     }
 
     Flag orBare(String value) {

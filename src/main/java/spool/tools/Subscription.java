@@ -1,45 +1,40 @@
 package spool.tools;
 
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import spool.client.Admin;
 import spool.client.Errors;
-import spool.client.KafkaConsumer;
 import spool.protocol.Metadata;
-import spool.protocol.TopicPartition;
 import spool.runtime.Loop;
 
-/** Keeps a consumer assigned to every partition of some topics, as topics and partitions come and go. */
+/** Keeps a feed told of the topics that it is to read, and of their partitions, as those appear. */
 final class Subscription {
     private static final long EAGER_SCAN_MS = 200;
     private static final long USUAL_SCAN_MS = 2000;
 
     private final Loop loop;
-    private final KafkaConsumer consumer;
+    private final Feed feed;
     private final Supplier<CompletableFuture<List<Metadata.TopicResult>>> topics;
 
-    private Subscription(
-            Loop loop, KafkaConsumer consumer, Supplier<CompletableFuture<List<Metadata.TopicResult>>> topics) {
+    private Subscription(Loop loop, Feed feed, Supplier<CompletableFuture<List<Metadata.TopicResult>>> topics) {
         this.loop = loop;
-        this.consumer = consumer;
+        this.feed = feed;
         this.topics = topics;
     }
 
-    static Subscription toTopic(Session session, KafkaConsumer consumer, String name, boolean mayCreate) {
+    static Subscription toTopic(Session session, Feed feed, String name, boolean mayCreate) {
         return new Subscription(
                 session.reactor(),
-                consumer,
+                feed,
                 () -> lookUp(session.admin(), name, mayCreate).thenApply(List::of));
     }
 
-    static Subscription toMatches(Session session, KafkaConsumer consumer, Predicate<String> pattern) {
+    static Subscription toMatches(Session session, Feed feed, Predicate<String> pattern) {
         return new Subscription(
                 session.reactor(),
-                consumer,
+                feed,
                 () -> session.admin()
                         .listTopics()
                         .thenApply(all -> all.stream()
@@ -58,39 +53,19 @@ final class Subscription {
     /** Completes after the first look. */
     CompletableFuture<Void> start() {
         return topics.get().thenAccept(found -> {
-            consumer.assign(partitionsOf(found));
+            feed.follow(found);
             scheduleScan();
         });
     }
 
     private void scheduleScan() {
         loop.schedule(
-                consumer.assignment().isEmpty() ? EAGER_SCAN_MS : USUAL_SCAN_MS,
+                feed.hasTopic() ? USUAL_SCAN_MS : EAGER_SCAN_MS,
                 () -> topics.get().whenComplete((found, failure) -> {
                     if (failure == null) {
-                        add(partitionsOf(found)); // The consumer meets the same trouble, and reports it.
+                        feed.follow(found); // The consumer meets the same trouble, and reports it.
                         scheduleScan();
                     }
                 }));
-    }
-
-    /**
-     * All that is in a new partition was written after we started, so it is read from its beginning. None is dropped:
-     * a broker that lags may leave one out, and we would read it all again when it came back.
-     */
-    private void add(Set<TopicPartition> found) {
-        Set<TopicPartition> all = consumer.assignment();
-        found.removeAll(all);
-        all.addAll(found);
-        consumer.assign(all);
-        found.forEach(consumer::seekToBeginning);
-    }
-
-    private static Set<TopicPartition> partitionsOf(List<Metadata.TopicResult> topics) {
-        var partitions = new TreeSet<TopicPartition>();
-        for (Metadata.TopicResult topic : topics) {
-            topic.partitions().forEach(each -> partitions.add(new TopicPartition(topic.name(), each.partitionIndex())));
-        }
-        return partitions;
     }
 }

@@ -66,6 +66,8 @@ public final class Tools {
             case "kafka-topics" -> new TopicCommand();
             case "kafka-console-producer" -> new ConsoleProducer();
             case "kafka-console-consumer" -> new ConsoleConsumer();
+            case "kafka-consumer-groups" -> new ConsumerGroupCommand();
+            case "kafka-get-offsets" -> new GetOffsetShell();
             case "kafka-dump-log" -> new DumpLog();
             default -> null;
         };

@@ -11,7 +11,10 @@ final class TopicPattern {
 
     /** It must match a whole name. Commas separate alternatives; spaces and quotes, which no name has, are dropped. */
     static Predicate<String> of(Arguments arguments, Flag flag) {
-        String typed = arguments.text(flag);
+        return of(arguments.text(flag), flag);
+    }
+
+    static Predicate<String> of(String typed, Flag flag) {
         try {
             // The comma in a count, as in a{1,3}, is not one of those.
             return Pattern.compile(typed.replaceAll("[ \"']", "").replaceAll(",(?!\\d*})", "|"))

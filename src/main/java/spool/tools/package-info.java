@@ -11,7 +11,7 @@
  *
  * <p><b>Read first:</b> {@link Tools}, then {@link ConsoleProducer}.
  *
- * <p><b>In Kafka:</b> {@code TopicCommand}, {@code ConsoleProducer}, {@code ConsoleConsumer} and
- * {@code DumpLogSegments}.
+ * <p><b>In Kafka:</b> {@code TopicCommand}, {@code ConsoleProducer}, {@code ConsoleConsumer},
+ * {@code ConsumerGroupCommand}, {@code GetOffsetShell} and {@code DumpLogSegments}.
  */
 package spool.tools;

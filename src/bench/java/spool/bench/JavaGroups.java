@@ -1,0 +1,69 @@
+package spool.bench;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** The rows in which one of Kafka's Java consumers has a group to itself. */
+final class JavaGroups {
+    private static final RawProduce.Shape ONE_RECORD_EACH = RawProduce.Shape.wide(1, 3, Batch.random(1, 100));
+
+    private JavaGroups() {}
+
+    static Trial subscribe(Subject subject) {
+        return length -> subject.withTopic(ONE_RECORD_EACH.partitions(), topic -> {
+            ONE_RECORD_EACH.fill(topic, 1);
+            return List.of(
+                    millisToFirstRecord(subject, topic, "classic"), millisToFirstRecord(subject, topic, "consumer"));
+        });
+    }
+
+    static Trial commit(Subject subject) {
+        return length -> subject.withTopic(ONE_RECORD_EACH.partitions(), topic -> {
+            ONE_RECORD_EACH.fill(topic, 1);
+            try (var consumer = connect(subject, topic, "classic")) {
+                readFirst(consumer, topic);
+                TopicPartition partition = topic.partitions().get(0);
+                var meter = new Meter(subject.cluster());
+                long commits = 0;
+                do {
+                    consumer.commitSync(Map.of(partition, new OffsetAndMetadata(++commits)));
+                } while (meter.isWithin(length));
+                Meter.Reading reading = meter.read();
+                long stored =
+                        consumer.committed(Set.of(partition)).get(partition).offset();
+                if (stored != commits) throw new IllegalStateException("Committed " + commits + ", but read " + stored);
+                return Unit.REQUESTS.sample(reading, commits, 0);
+            }
+        });
+    }
+
+    private static double millisToFirstRecord(Subject subject, Topic topic, String protocol) {
+        try (var consumer = connect(subject, topic, protocol)) {
+            long startNanos = System.nanoTime();
+            readFirst(consumer, topic);
+            return Meter.secondsSince(startNanos) * 1e3;
+        }
+    }
+
+    private static void readFirst(KafkaConsumer<byte[], byte[]> consumer, Topic topic) {
+        consumer.subscribe(List.of(topic.name()));
+        if (consumer.poll(Subject.PATIENCE).isEmpty()) throw new IllegalStateException("poll() brought no record");
+    }
+
+    /** Closing waits for the fetch that is parked, so that is kept short. No timed fetch has to wait. */
+    private static KafkaConsumer<byte[], byte[]> connect(Subject subject, Topic topic, String protocol) {
+        var settings = Map.of(
+                "group.id", topic.name() + "-" + protocol,
+                "group.protocol", protocol,
+                "auto.offset.reset", "earliest",
+                "enable.auto.commit", "false",
+                "fetch.max.wait.ms", "20");
+        var bytes = new ByteArrayDeserializer();
+        return new KafkaConsumer<>(subject.clientSettings(settings), bytes, bytes);
+    }
+}

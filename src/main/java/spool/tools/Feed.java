@@ -1,0 +1,24 @@
+package spool.tools;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import spool.client.ConsumerRecord;
+import spool.protocol.ApiError;
+import spool.protocol.Metadata;
+
+/** Where the console consumer's records come from: a consumer on its own, or one in a group. Use it on its reactor. */
+interface Feed {
+    /** Takes up these topics, as well as those of earlier calls. */
+    void follow(List<Metadata.TopicResult> topics);
+
+    /** Whether any topic that it follows exists yet. */
+    boolean hasTopic();
+
+    /** A poll also says that the records of the one before have been printed. */
+    CompletableFuture<List<ConsumerRecord>> poll(long timeoutMs, int maxRecords);
+
+    ApiError lastError();
+
+    /** @param isAllPrinted whether the records of the last poll were */
+    CompletableFuture<Void> close(boolean isAllPrinted, long timeoutMs);
+}
