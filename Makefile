@@ -4,6 +4,7 @@
 # make format [FILES="..."]     rewrite Java files in the project's format
 # make bench [ROWS="..."] [OPTIONS="..."]   Spool against Apache Kafka; OPTIONS=--help lists rows and options
 # make codec-mutations [SEED=1] a million damaged inputs for each decoder, in a small heap
+# make simulate SEED=n | SEEDS=a-b [WORKLOAD=records]   replay one simulated cluster, or try many
 # make clean                    remove what was built, and keep what was downloaded
 
 SHELL := bash
@@ -109,6 +110,11 @@ interop-test: build/interop.compiled programs | $(LIB)/kafka-3.9
 codec-mutations:
 	@$(MAKE) --no-print-directory interop-test T=CodecMutationTest TEST_TIMEOUT=30m \
 		TEST_FLAGS='-Xmx128m -Dspool.mutations=1000000 -Dspool.seed=$(or $(SEED),1)'
+
+.PHONY: simulate
+simulate: build/test.compiled
+	@$(JAVA) -ea -XX:+UseSerialGC -Xmn128m -cp 'build/test:$(test_PATH)' spool.scenario.Simulate \
+		$(or $(WORKLOAD),records) $(or $(SEEDS),$(SEED),1-100)
 
 # ---- Lint
 

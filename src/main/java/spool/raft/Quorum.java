@@ -232,7 +232,7 @@ public final class Quorum {
         return identity.self();
     }
 
-    boolean isSelf(Voter node) {
+    public boolean isSelf(Voter node) {
         return node.directoryId().equals(self().directoryId());
     }
 

@@ -22,6 +22,7 @@ import spool.log.Log;
 import spool.log.LogSpec;
 import spool.log.LogStore;
 import spool.metadata.MetadataCache;
+import spool.metadata.MetadataImage;
 import spool.net.BufferPool;
 import spool.net.Connections;
 import spool.protocol.PartitionId;
@@ -58,6 +59,7 @@ public final class Node {
     private Controller controller;
     private ControllerClient controllerClient;
     private BrokerLifecycle broker; // Null until this node is in a cluster, and on one that is no broker.
+    private Replicas replicas; // Likewise.
     private boolean hasJoined;
     private boolean isStopping;
 
@@ -104,6 +106,21 @@ public final class Node {
     /** Where brokers and clients can connect or, if this node is no broker, where its controller listens. */
     public Address address() {
         return ports.mainAddress();
+    }
+
+    public MetadataImage image() {
+        return metadata.image();
+    }
+
+    /**
+     * For the quorum's reactor, and for the simulator's invariants. Null until it has started, like {@link #replicas}.
+     */
+    public Quorum quorum() {
+        return quorum;
+    }
+
+    public Replicas replicas() {
+        return replicas;
     }
 
     /** Hands over what it leads, finishes the writes under way, and leaves nothing to recover. For any thread, once. */
@@ -208,7 +225,7 @@ public final class Node {
         if (isStopping) return;
         var store = new LogStore(
                 world, context.diskThreads(), LogStore.Options.of(LogStore.Kind.PARTITIONS, dataDirectory, config));
-        var replicas = new Replicas(
+        replicas = new Replicas(
                 config,
                 loop,
                 workers,

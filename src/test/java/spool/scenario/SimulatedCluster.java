@@ -1,6 +1,8 @@
 package spool.scenario;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,6 +18,12 @@ import spool.client.KafkaConsumer;
 import spool.client.KafkaProducer;
 import spool.client.OffsetReset;
 import spool.client.ProducerConfig;
+import spool.config.BrokerConfig;
+import spool.config.TopicConfig;
+import spool.metadata.BrokerState;
+import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicImage;
 import spool.protocol.TopicPartition;
 import spool.runtime.Reactor;
 import spool.simulator.SimulatedWorld;
@@ -29,17 +37,40 @@ public final class SimulatedCluster {
     private final List<SimulatedNode> nodes = new ArrayList<>();
     private final SimulatedWorld clientWorld;
     private final Reactor clientLoop;
+    private final QuorumInvariants invariants = new QuorumInvariants();
+    private final Topology topology;
+    private final Map<String, String> settings;
     private Admin admin;
 
     /** A lone node, not yet started. */
     public SimulatedCluster(long seed, Map<String, String> settings) {
-        simulation = Simulation.withSeed(seed);
-        var own = new TreeMap<>(settings);
-        own.putIfAbsent("log.dirs", "/data");
-        own.put("listeners", "PLAINTEXT://node-1:" + SimulatedNode.CLIENT_PORT);
-        nodes.add(new SimulatedNode(simulation, 1, own));
+        this(seed, Topology.combined(1), settings);
+    }
+
+    /** No node is started yet. Each has its own copy of the settings. */
+    public SimulatedCluster(long seed, Topology topology, Map<String, String> settings) {
+        this.simulation = Simulation.withSeed(seed);
+        this.topology = topology;
+        this.settings = settings;
+        topology.nodes().forEach(this::addNode);
         clientWorld = simulation.machine("clients").boot();
         clientLoop = clientWorld.startReactor("clients");
+    }
+
+    /** One more, with the next id, not yet started. The others' settings do not name it. */
+    public SimulatedNode addNode(Topology.Roles roles) {
+        SimulatedNode node = newOutsider("node-" + (nodes.size() + 1), nodes.size() + 1, roles);
+        nodes.add(node);
+        invariants.watch(node);
+        return node;
+    }
+
+    /** A node with this cluster's settings that is not counted among its nodes, such as one set up by mistake. */
+    public SimulatedNode newOutsider(String host, int id, Topology.Roles roles) {
+        var own = new TreeMap<>(settings);
+        own.putIfAbsent("log.dirs", "/data");
+        own.putAll(topology.settingsOf(id, roles, host));
+        return new SimulatedNode(simulation.machine(host), simulation, id, roles, own);
     }
 
     public SimulatedCluster start() {
@@ -54,6 +85,83 @@ public final class SimulatedCluster {
 
     public SimulatedNode node(int id) {
         return nodes.get(id - 1);
+    }
+
+    public List<SimulatedNode> nodes() {
+        return Collections.unmodifiableList(nodes);
+    }
+
+    public List<SimulatedNode> brokers() {
+        return nodes.stream().filter(SimulatedNode::isBroker).toList();
+    }
+
+    public List<SimulatedNode> controllers() {
+        return nodes.stream().filter(SimulatedNode::isController).toList();
+    }
+
+    /** Of those that think they lead, the one with the latest epoch. Null if there is none. */
+    public SimulatedNode quorumLeader() {
+        return nodes.stream()
+                .filter(node -> node.quorum() != null && node.quorum().isLeading())
+                .max(Comparator.comparingInt(node -> node.quorum().epoch()))
+                .orElse(null);
+    }
+
+    /** The latest committed metadata that any node has seen. */
+    public MetadataImage image() {
+        return invariants.latest();
+    }
+
+    public PartitionState stateOf(TopicPartition partition) {
+        return image().topic(partition.topic()).partitions().get(partition.partition());
+    }
+
+    public TopicConfig configOf(TopicImage topic) {
+        return new BrokerConfig(nodes.get(0).settings()).topicConfig(topic.settings());
+    }
+
+    public int minInsyncReplicas(TopicImage topic) {
+        return configOf(topic).minInsyncReplicas(topic.replicationFactor());
+    }
+
+    /** Whether every node is ready, every controller has a vote, and every replica is in sync. */
+    public boolean isWhole() {
+        return whatIsAmiss() == null;
+    }
+
+    public void awaitWhole(long patienceMs) {
+        for (long endMs = simulation.nowMs() + patienceMs; !isWhole(); simulation.runFor(20)) {
+            if (simulation.nowMs() >= endMs) {
+                throw simulation.failure("after " + patienceMs + " ms, " + whatIsAmiss(), null);
+            }
+        }
+    }
+
+    private String whatIsAmiss() {
+        for (SimulatedNode node : nodes) {
+            if (!node.isReady()) return node + " is not ready";
+            if (node.isBroker() && image().stateOf(node.id()) != BrokerState.ACTIVE) return node + " is not active";
+        }
+        SimulatedNode leader = quorumLeader();
+        if (leader == null || leader.image().endOffset() < leader.quorum().endOffset()) {
+            return "the quorum is not at rest";
+        }
+        for (SimulatedNode node : controllers()) {
+            if (leader.quorum().electorate().voters().stream().noneMatch(node::is)) return node + " has no vote";
+        }
+        for (TopicImage topic : image().topics()) {
+            for (PartitionState state : topic.partitions()) {
+                if (state.isr().size() < state.replicas().size()) return topic.name() + " lacks replicas: " + state;
+            }
+        }
+        return null;
+    }
+
+    /** Cuts a node off from the other nodes, but not from the clients. */
+    public void isolateFromPeers(SimulatedNode node) {
+        for (SimulatedNode other : nodes) {
+            if (other != node) simulation.network().cut(node.machine(), other.machine());
+        }
     }
 
     public void runUntil(String what, BooleanSupplier condition) {
@@ -89,11 +197,12 @@ public final class SimulatedCluster {
         return new KafkaConsumer(clientLoop, new ConsumerConfig(clientSettings(settings)));
     }
 
-    private Map<String, String> clientSettings(Map<String, String> settings) {
+    /** These settings, and those that lead a client to this cluster. */
+    public Map<String, String> clientSettings(Map<String, String> settings) {
         var all = new TreeMap<>(settings);
-        all.put(
+        all.putIfAbsent(
                 "bootstrap.servers",
-                nodes.stream()
+                brokers().stream()
                         .map(node -> node + ":" + SimulatedNode.CLIENT_PORT)
                         .collect(Collectors.joining(",")));
         all.putIfAbsent("request.timeout.ms", "5000");

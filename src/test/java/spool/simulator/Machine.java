@@ -3,11 +3,23 @@ package spool.simulator;
 import static spool.runtime.Invariants.check;
 
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import spool.runtime.Refusal;
 
 /** A host that runs one process at a time. Its disk and its clock outlive them all. */
 public final class Machine {
+    /** Hears what becomes of a machine's processes. What it throws fails the run. */
+    public interface Observer {
+        default void afterStep() {}
+
+        default void onProcessEnded() {}
+
+        default void onPowerCut() {}
+    }
+
+    private final List<Observer> observers = new ArrayList<>();
     private final Simulation simulation;
     private final String name;
     private final SimulatedDisk disk;
@@ -48,12 +60,22 @@ public final class Machine {
         powered = false;
         if (process != null) endProcess();
         disk.losePower();
+        observers.forEach(Observer::onPowerCut);
     }
 
     private void endProcess() {
         process.end();
         ports.onProcessEnded();
         process = null;
+        observers.forEach(Observer::onProcessEnded);
+    }
+
+    public void observe(Observer observer) {
+        observers.add(observer);
+    }
+
+    void afterStep() {
+        for (int i = 0; i < observers.size(); i++) observers.get(i).afterStep();
     }
 
     /** Freezes the process, as SIGSTOP does. Its clock runs on, and its kernel still takes connections and bytes. */

@@ -5,11 +5,13 @@ import java.util.Map;
 
 /** The links between machines. A machine's name is its host name, and it also reaches itself on loopback. */
 public final class Network {
+    public static final long USUAL_DELAY_US = 150;
+
     private record Route(String from, String to) {}
 
     private final Simulation simulation;
     private final Map<Route, Link> links = new LinkedHashMap<>();
-    private long typicalDelayUs = 150;
+    private long typicalDelayUs = USUAL_DELAY_US;
 
     Network(Simulation simulation) {
         this.simulation = simulation;

@@ -10,6 +10,7 @@ import spool.runtime.Disk;
 
 /** A machine's storage device, and the ways in which a test can make it misbehave. It starts with only {@code /}. */
 public final class SimulatedDisk {
+    public static final long USUAL_FLUSH_US = 500;
     private static final long UNLIMITED_BYTES = 1L << 40;
 
     private final Simulation simulation;
@@ -18,7 +19,7 @@ public final class SimulatedDisk {
     private DirectoryInode root = new DirectoryInode();
     private long namesVersion;
     private Loss loss = Loss.RANDOM;
-    private long typicalFlushUs = 500;
+    private long typicalFlushUs = USUAL_FLUSH_US;
     private long stalledUntilUs;
     private long capacityBytes = UNLIMITED_BYTES;
     private long operations;

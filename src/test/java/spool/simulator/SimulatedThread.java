@@ -60,5 +60,6 @@ final class SimulatedThread {
         } finally {
             simulation.setRunning(null);
         }
+        world.machine().afterStep();
     }
 }

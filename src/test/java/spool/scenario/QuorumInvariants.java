@@ -1,0 +1,62 @@
+package spool.scenario;
+
+import static spool.runtime.Invariants.check;
+
+import java.util.HashMap;
+import java.util.Map;
+import spool.metadata.MetadataImage;
+import spool.raft.Quorum;
+import spool.simulator.Machine;
+
+/** What the quorum promises, checked after every step that one of a cluster's nodes takes. */
+final class QuorumInvariants {
+    private final Map<Integer, SimulatedNode> leaders = new HashMap<>();
+    private final Map<Long, MetadataImage> imagesByOffset = new HashMap<>();
+    private MetadataImage latest = MetadataImage.EMPTY;
+    private String clusterId;
+
+    /** The newest image that any node has had. */
+    MetadataImage latest() {
+        return latest;
+    }
+
+    void watch(SimulatedNode node) {
+        node.machine().observe(new Machine.Observer() {
+            private MetadataImage seen = MetadataImage.EMPTY;
+            private int ledEpoch = -1;
+
+            @Override
+            public void afterStep() {
+                Quorum quorum = node.quorum();
+                if (quorum == null) return;
+                if (node.image() != seen) {
+                    check(node.image().endOffset() >= seen.endOffset(), "a node's metadata never goes back", node);
+                    seen = node.image();
+                    onImage(node, seen);
+                }
+                if (quorum.isLeading() && quorum.epoch() != ledEpoch) {
+                    ledEpoch = quorum.epoch();
+                    check(leaders.put(ledEpoch, node) == null, "an epoch of the quorum has one leader", ledEpoch);
+                }
+            }
+
+            @Override
+            public void onProcessEnded() {
+                seen = MetadataImage.EMPTY;
+                ledEpoch = -1;
+            }
+        });
+    }
+
+    private void onImage(SimulatedNode node, MetadataImage image) {
+        if (image.endOffset() == 0) return;
+        if (clusterId == null) clusterId = node.quorum().clusterId();
+        check(clusterId.equals(node.quorum().clusterId()), "one cluster is founded", node);
+        MetadataImage others = imagesByOffset.putIfAbsent(image.endOffset(), image);
+        check(
+                others == null || others.toRecords().equals(image.toRecords()),
+                "nodes agree on the metadata at each offset",
+                image.endOffset());
+        if (image.endOffset() > latest.endOffset()) latest = image;
+    }
+}
