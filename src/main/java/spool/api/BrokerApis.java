@@ -74,6 +74,7 @@ public record BrokerApis(
         table.serve(CreateTopics.API, new CreateTopicsHandler(controller));
         table.serve(CreatePartitions.API, new CreatePartitionsHandler(controller));
         table.serve(DeleteTopics.API, new DeleteTopicsHandler(controller));
+        new ClusterAdminHandlers(controller).addTo(table);
         serveGroups(table);
         return table;
     }

@@ -3,8 +3,10 @@ package spool.api;
 import java.util.List;
 import spool.config.BrokerConfig;
 import spool.controller.Controller;
+import spool.controller.ControllerClient;
 import spool.net.Dispatcher;
 import spool.protocol.ApiVersions;
+import spool.protocol.DescribeCluster;
 import spool.protocol.Forward;
 import spool.protocol.QuorumCall;
 import spool.raft.Quorum;
@@ -13,12 +15,19 @@ import spool.runtime.World;
 
 /** The requests that a controller's listener serves. They run on its reactor, which is the quorum's. */
 public record ControllerApis(
-        World world, BrokerConfig config, List<Worker> workers, Quorum quorum, Controller controller) {
+        World world,
+        BrokerConfig config,
+        List<Worker> workers,
+        Quorum quorum,
+        Controller controller,
+        ControllerClient active) {
     public Dispatcher dispatcher() {
         var table = new ApiTable(workers, world.logger());
         table.serve(ApiVersions.API, new ApiVersionsHandler(table, quorum::clusterId, config.nodeId()));
         table.serve(QuorumCall.API, Handler.pipelined((request, call) -> quorum.handle(request, call::reply)));
         table.serve(Forward.API, Handler.pipelined((request, call) -> controller.handle(request, call::reply)));
+        table.serve(DescribeCluster.API, new DescribeControllersHandler(quorum));
+        new ClusterAdminHandlers(active).addTo(table);
         return table;
     }
 }

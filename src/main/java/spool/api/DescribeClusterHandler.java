@@ -10,7 +10,7 @@ import spool.protocol.ErrorCode;
 /** DescribeCluster (key 60): the cluster's id and its brokers. */
 final class DescribeClusterHandler implements Handler<Request, Response> {
     private static final int BROKERS = 1;
-    private static final int CONTROLLERS = 2;
+    static final int CONTROLLERS = 2;
 
     private final MetadataCache metadata;
     private final String clusterId;
@@ -25,10 +25,7 @@ final class DescribeClusterHandler implements Handler<Request, Response> {
     @Override
     public void handle(Request request, Call<Response> call) {
         if (request.endpointType() != BROKERS) {
-            ErrorCode error = request.endpointType() == CONTROLLERS
-                    ? ErrorCode.MISMATCHED_ENDPOINT_TYPE
-                    : ErrorCode.UNSUPPORTED_ENDPOINT_TYPE;
-            call.reply(Response.DEFAULT.withErrorCode(error).withErrorMessage("This is a broker's listener"));
+            call.reply(wrongListener(request, "broker"));
             return;
         }
         var cluster = new ClusterView(metadata.image(), call.caller());
@@ -40,13 +37,23 @@ final class DescribeClusterHandler implements Handler<Request, Response> {
                         broker.rack(),
                         broker.isFenced()))
                 .toList();
-        Response response = Response.DEFAULT
+        call.reply(description(request, brokers)
                 .withClusterId(clusterId)
-                .withControllerId(cluster.standInController(nodeId))
-                .withBrokers(brokers);
-        call.reply(
-                request.includeClusterAuthorizedOperations()
-                        ? response.withClusterAuthorizedOperations(ClusterView.CLUSTER_OPERATIONS)
-                        : response);
+                .withControllerId(cluster.standInController(nodeId)));
+    }
+
+    static Response description(Request request, List<Broker> nodes) {
+        Response response =
+                Response.DEFAULT.withEndpointType(request.endpointType()).withBrokers(nodes);
+        return request.includeClusterAuthorizedOperations()
+                ? response.withClusterAuthorizedOperations(ClusterView.CLUSTER_OPERATIONS)
+                : response;
+    }
+
+    static Response wrongListener(Request request, String role) {
+        boolean isKnown = request.endpointType() == BROKERS || request.endpointType() == CONTROLLERS;
+        return Response.DEFAULT
+                .withErrorCode(isKnown ? ErrorCode.MISMATCHED_ENDPOINT_TYPE : ErrorCode.UNSUPPORTED_ENDPOINT_TYPE)
+                .withErrorMessage("This is a " + role + "'s listener");
     }
 }

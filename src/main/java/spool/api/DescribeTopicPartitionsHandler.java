@@ -85,7 +85,7 @@ final class DescribeTopicPartitionsHandler implements Handler<Request, Response>
                 state.replicas(),
                 state.isr(),
                 state.elr(),
-                List.of(),
+                state.lastKnownElr(),
                 cluster.offlineReplicasOf(state));
     }
 

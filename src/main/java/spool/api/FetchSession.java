@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import spool.metadata.TopicImage;
 import spool.protocol.ErrorCode;
 import spool.protocol.Fetch.ForgottenTopic;
 import spool.protocol.Fetch.PartitionQuery;
@@ -43,6 +44,7 @@ final class FetchSession {
     private Request request;
     private Call<Response> call;
     private boolean listsAll;
+    private boolean namesLeaders;
     private Timer deadline = Timer.NONE;
 
     FetchSession(int id, PartitionFetcher fetcher, Loop loop, int brokerMaxBytes) {
@@ -115,7 +117,8 @@ final class FetchSession {
         boolean isReady = readLively() || mustAnswer;
         if (isReady) {
             deadline.cancel();
-            call.reply(Response.DEFAULT.withSessionId(id).withResponses(report()));
+            call.reply(new Response(
+                    0, ErrorCode.NONE, id, report(), namesLeaders ? fetcher.hintedLeaders(lively, call) : List.of()));
             call = null;
             request = null;
         }
@@ -134,10 +137,12 @@ final class FetchSession {
         int maxBytes = Math.min(request.maxBytes(), brokerMaxBytes);
         long totalBytes = 0;
         boolean isUrgent = false;
+        namesLeaders = false;
         for (FetchedPartition partition : lively) {
-            fetcher.read(partition, request, call.version(), (int) Math.max(0, maxBytes - totalBytes), totalBytes == 0);
+            fetcher.read(partition, request, call, (int) Math.max(0, maxBytes - totalBytes), totalBytes == 0);
             totalBytes += partition.result().records().sizeBytes();
             isUrgent |= partition.isUrgent();
+            namesLeaders |= partition.result().currentLeader().leaderId() != TopicImage.NO_LEADER;
         }
         return isUrgent || totalBytes >= request.minBytes();
     }

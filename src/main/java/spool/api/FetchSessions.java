@@ -1,6 +1,5 @@
 package spool.api;
 
-import java.lang.System.Logger;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.random.RandomGenerator;
@@ -24,23 +23,23 @@ final class FetchSessions {
     private static final int SESSIONLESS_EPOCH = -1;
     private static final int MIN_IDLE_TO_EVICT_MS = 120_000;
 
-    private final Replicas replicas;
+    private final PartitionFetcher fetcher;
     private final Worker worker;
     private final int workerCount;
     private final int slots;
     private final int maxBytes;
-    private final Logger logger;
+
     private final RandomGenerator random;
     private final Map<Integer, FetchSession> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
 
     FetchSessions(Replicas replicas, Worker worker, int workerCount, BrokerConfig config, World world) {
-        this.replicas = replicas;
+        this.fetcher = new PartitionFetcher(replicas, worker, new RackReading(replicas, config), world.logger());
         this.worker = worker;
         this.workerCount = workerCount;
         this.slots = (int)
                 Math.ceil((double) config.get(BrokerSettings.MAX_INCREMENTAL_FETCH_SESSION_CACHE_SLOTS) / workerCount);
         this.maxBytes = config.get(BrokerSettings.FETCH_MAX_BYTES);
-        this.logger = world.logger();
+
         this.random = world.newRandom();
     }
 
@@ -53,7 +52,7 @@ final class FetchSessions {
         if (epoch == OPENING_EPOCH || epoch == SESSIONLESS_EPOCH) {
             evict(request.sessionId());
             int id = epoch == OPENING_EPOCH && makeRoom() ? newId() : NO_SESSION;
-            var session = new FetchSession(id, new PartitionFetcher(replicas, worker, logger), worker.loop(), maxBytes);
+            var session = new FetchSession(id, fetcher, worker.loop(), maxBytes);
             if (id != NO_SESSION) leastRecentFirst.put(id, session);
             session.fetchAll(request, call);
             return;
@@ -61,8 +60,11 @@ final class FetchSessions {
         FetchSession session = leastRecentFirst.get(request.sessionId());
         ErrorCode error =
                 session == null ? ErrorCode.FETCH_SESSION_ID_NOT_FOUND : session.errorFor(request, call.version());
-        if (error == ErrorCode.NONE) session.fetchChanges(request, call);
-        else call.reply(Response.DEFAULT.withErrorCode(error));
+        if (error == ErrorCode.NONE) {
+            session.fetchChanges(request, call);
+        } else {
+            call.reply(Response.DEFAULT.withErrorCode(error));
+        }
     }
 
     private boolean makeRoom() {

@@ -67,7 +67,9 @@ final class FetchedPartition {
     }
 
     private boolean isRefused() {
-        return result.errorCode() != ErrorCode.NONE || result.divergingEpoch().epoch() >= 0;
+        return result.errorCode() != ErrorCode.NONE
+                || result.divergingEpoch().epoch() >= 0
+                || result.preferredReadReplica() != RackReading.THIS_BROKER;
     }
 
     boolean hasNews() {

@@ -2,11 +2,15 @@ package spool.api;
 
 import java.io.UncheckedIOException;
 import java.lang.System.Logger;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import spool.log.LogReader;
 import spool.protocol.ErrorCode;
 import spool.protocol.Fetch.DivergingEpoch;
+import spool.protocol.Fetch.Leader;
+import spool.protocol.Fetch.NodeEndpoint;
 import spool.protocol.Fetch.PartitionQuery;
 import spool.protocol.Fetch.PartitionResult;
 import spool.protocol.Fetch.Request;
@@ -17,28 +21,45 @@ import spool.replica.Replicas;
 import spool.replica.Worker;
 
 /** Finds what one partition has for a consumer. The records stay in their file: the answer only says where they are. */
-record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
+record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Logger logger) {
     static final int READ_COMMITTED = 1;
 
     private static final int FIRST_MAGIC_2_VERSION = 4;
     private static final int FIRST_STORAGE_ERROR_VERSION = 6;
+    private static final int FIRST_HINT_VERSION = 16;
 
-    void read(FetchedPartition partition, Request request, int version, int maxBytes, boolean atLeastOne) {
+    void read(FetchedPartition partition, Request request, Call<?> call, int maxBytes, boolean atLeastOne) {
+        int version = call.version();
         PartitionQuery query = partition.query();
         LocalTopic topic =
                 replicas.topic(partition.key().topic(), partition.key().topicId());
         Replica replica = topic.replica(query.partition());
         ReplicaView view = replica == null ? null : replica.view();
-        ErrorCode error = view == null ? topic.whyMissing(query.partition()) : errorIn(view, query);
+        ErrorCode error = view == null ? topic.whyMissing(query.partition()) : errorIn(view, query, request);
         if (version < FIRST_MAGIC_2_VERSION) error = ErrorCode.UNSUPPORTED_VERSION;
         if (error != ErrorCode.NONE) {
-            partition.failed(failure(query, error, version));
+            PartitionResult failure = failure(query, error, version);
+            boolean isHinted = LeaderHints.helpWith(error) && version >= FIRST_HINT_VERSION;
+            partition.failed(isHinted ? failure.withCurrentLeader(leaderOf(topic, query, call)) : failure);
             return;
         }
         Optional<DivergingEpoch> divergence = divergence(view, query);
         if (divergence.isPresent()) {
             partition.found(replica, view, bounds(view, query).withDivergingEpoch(divergence.get()), false);
             return;
+        }
+        if (!request.rackId().isEmpty()
+                && view.role() == ReplicaView.Role.LEADER
+                && query.fetchOffset() <= view.highWatermark()) {
+            int nearer = racks.brokerFor(
+                    call.caller(),
+                    request.rackId(),
+                    topic.image().partitions().get(query.partition()),
+                    query.fetchOffset());
+            if (nearer != RackReading.THIS_BROKER) {
+                partition.found(replica, view, bounds(view, query).withPreferredReadReplica(nearer), false);
+                return;
+            }
         }
         boolean onlyCommitted = request.isolationLevel() == READ_COMMITTED;
         long limitOffset = onlyCommitted ? view.lastStableOffset() : view.highWatermark();
@@ -59,6 +80,28 @@ record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
         }
     }
 
+    private Leader leaderOf(LocalTopic topic, PartitionQuery query, Call<?> call) {
+        LeaderHints.Hint hint =
+                new LeaderHints(replicas, call.caller()).leaderOf(topic.image().id(), query.partition());
+        return new Leader(hint.leaderId(), hint.leaderEpoch());
+    }
+
+    /** The addresses of the leaders that these results name. */
+    List<NodeEndpoint> hintedLeaders(Collection<FetchedPartition> partitions, Call<?> call) {
+        var ids = new HashSet<Integer>();
+        for (FetchedPartition partition : partitions) {
+            ids.add(partition.result().currentLeader().leaderId());
+        }
+        return new LeaderHints(replicas, call.caller())
+                .addressesOf(ids).stream()
+                        .map(broker -> new NodeEndpoint(
+                                broker.id(),
+                                broker.address().host(),
+                                broker.address().port(),
+                                broker.rack()))
+                        .toList();
+    }
+
     private static PartitionResult bounds(ReplicaView view, PartitionQuery query) {
         return PartitionResult.DEFAULT
                 .withPartitionIndex(query.partition())
@@ -74,15 +117,24 @@ record PartitionFetcher(Replicas replicas, Worker worker, Logger logger) {
                 .map(end -> new DivergingEpoch(end.epoch(), end.offset()));
     }
 
-    /** An offset between the high watermark and the log's end is not out of range: its record will be there soon. */
-    private static ErrorCode errorIn(ReplicaView view, PartitionQuery query) {
+    /** A follower serves consumers that name a rack, and leaves every doubt about their offsets to the leader. */
+    private static ErrorCode errorIn(ReplicaView view, PartitionQuery query, Request request) {
         ErrorCode error = view.leadershipError(query.currentLeaderEpoch());
-        if (error != ErrorCode.NONE) return error;
-        boolean isInRange = query.fetchOffset() >= view.log().startOffset()
+        if (error == ErrorCode.NONE) return isInRange(view, query) ? ErrorCode.NONE : ErrorCode.OFFSET_OUT_OF_RANGE;
+        boolean servesAsFollower = error == ErrorCode.NOT_LEADER_OR_FOLLOWER
+                && view.role() == ReplicaView.Role.IN_SYNC_FOLLOWER
+                && !request.rackId().isEmpty()
+                && isInRange(view, query)
+                && divergence(view, query).isEmpty();
+        return servesAsFollower ? ErrorCode.NONE : error;
+    }
+
+    /** An offset between the high watermark and the log's end is in range: its record will be there soon. */
+    private static boolean isInRange(ReplicaView view, PartitionQuery query) {
+        return query.fetchOffset() >= view.log().startOffset()
                 && query.lastFetchedEpoch() <= view.leaderEpoch()
                 && (query.fetchOffset() <= view.log().endOffset()
                         || divergence(view, query).isPresent());
-        return isInRange ? ErrorCode.NONE : ErrorCode.OFFSET_OUT_OF_RANGE;
     }
 
     private static PartitionResult failure(PartitionQuery query, ErrorCode error, int version) {

@@ -3,6 +3,7 @@ package spool.api;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,6 +13,8 @@ import spool.protocol.ApiError;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.protocol.Payload;
+import spool.protocol.Produce.Leader;
+import spool.protocol.Produce.NodeEndpoint;
 import spool.protocol.Produce.PartitionData;
 import spool.protocol.Produce.PartitionResult;
 import spool.protocol.Produce.RecordError;
@@ -63,7 +66,7 @@ final class ProduceHandler implements Handler<Request, Response> {
     }
 
     /** One request, whose parts finish on their own workers. */
-    private static final class InProgress {
+    private final class InProgress {
         private final Request request;
         private final Call<Response> call;
         private final Acks acks;
@@ -81,7 +84,7 @@ final class ProduceHandler implements Handler<Request, Response> {
         void onPartDone() {
             if (partsLeft.decrementAndGet() > 0) return;
             if (acks != Acks.NONE) {
-                call.reply(Response.DEFAULT.withResponses(topics));
+                call.reply(new Response(topics, 0, anyError == null ? List.of() : hintedLeaders()));
             } else if (anyError == null) {
                 call.exchange().answerWithNothing();
             } else {
@@ -91,11 +94,29 @@ final class ProduceHandler implements Handler<Request, Response> {
             }
         }
 
+        private List<NodeEndpoint> hintedLeaders() {
+            var ids = new HashSet<Integer>();
+            for (TopicResult topic : topics) {
+                for (PartitionResult result : topic.partitionResponses()) {
+                    ids.add(result.currentLeader().leaderId());
+                }
+            }
+            return new LeaderHints(replicas, call.caller())
+                    .addressesOf(ids).stream()
+                            .map(broker -> new NodeEndpoint(
+                                    broker.id(),
+                                    broker.address().host(),
+                                    broker.address().port(),
+                                    broker.rack()))
+                            .toList();
+        }
+
         /** One partition's batch. */
         private final class Part implements Append, Runnable {
             private final PartitionData data;
             private final PartitionResult[] results;
             private final int slot;
+            private LocalTopic topic;
             private Replica replica;
 
             Part(PartitionData data, PartitionResult[] results, int slot) {
@@ -105,9 +126,10 @@ final class ProduceHandler implements Handler<Request, Response> {
                 partsLeft.incrementAndGet();
             }
 
-            void start(LocalTopic topic) {
+            void start(LocalTopic newTopic) {
+                topic = newTopic;
                 replica = topic.replica(data.index());
-                ErrorCode error = errorBeforeAppend(topic);
+                ErrorCode error = errorBeforeAppend();
                 if (error != ErrorCode.NONE) {
                     onRefused(new ApiException(error, null));
                     return;
@@ -116,7 +138,7 @@ final class ProduceHandler implements Handler<Request, Response> {
                 replica.worker().loop().execute(this);
             }
 
-            private ErrorCode errorBeforeAppend(LocalTopic topic) {
+            private ErrorCode errorBeforeAppend() {
                 if (call.version() < FIRST_MAGIC_2_VERSION) return ErrorCode.UNSUPPORTED_VERSION;
                 if (acks == null) return ErrorCode.INVALID_REQUIRED_ACKS;
                 if (replica == null) return topic.whyMissing(data.index());
@@ -177,12 +199,19 @@ final class ProduceHandler implements Handler<Request, Response> {
                 finish(NOT_STORED
                         .withErrorCode(isTooNew ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error.code())
                         .withErrorMessage(error.message())
+                        .withCurrentLeader(LeaderHints.helpWith(error.code()) ? leader() : Leader.DEFAULT)
                         .withLogStartOffset(
                                 replica == null ? -1 : replica.view().log().startOffset())
                         .withRecordErrors(
                                 reason instanceof BatchValidator.BadRecordException bad
                                         ? List.of(new RecordError(bad.index(), error.message()))
                                         : List.of()));
+            }
+
+            private Leader leader() {
+                LeaderHints.Hint hint = new LeaderHints(replicas, call.caller())
+                        .leaderOf(topic.image().id(), data.index());
+                return new Leader(hint.leaderId(), hint.leaderEpoch());
             }
 
             private void finish(PartitionResult result) {

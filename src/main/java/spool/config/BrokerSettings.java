@@ -103,6 +103,12 @@ public final class BrokerSettings {
             "2000000",
             "The same, for all of a leader's partitions together.");
 
+    public static final Setting<String> REPLICA_SELECTOR_CLASS = declare(
+            "replica.selector.class",
+            ValueType.oneOf("org.apache.kafka.common.replica.RackAwareReplicaSelector", ""),
+            "org.apache.kafka.common.replica.RackAwareReplicaSelector",
+            "A consumer with client.rack reads from an in-sync follower in that rack. Empty: always from the leader.");
+
     // Network.
 
     public static final Setting<List<String>> LISTENERS = declare(

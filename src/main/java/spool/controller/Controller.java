@@ -15,6 +15,7 @@ import spool.metadata.MetadataCache;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord;
 import spool.metadata.Replay;
+import spool.protocol.AddRaftVoter;
 import spool.protocol.AllocateProducerIds;
 import spool.protocol.AlterIsr;
 import spool.protocol.Api;
@@ -22,10 +23,15 @@ import spool.protocol.BrokerHeartbeat;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
 import spool.protocol.DeleteTopics;
+import spool.protocol.DescribeQuorum;
+import spool.protocol.ElectLeaders;
 import spool.protocol.ErrorCode;
 import spool.protocol.Forward;
 import spool.protocol.Message;
 import spool.protocol.RegisterBroker;
+import spool.protocol.RemoveRaftVoter;
+import spool.protocol.UnregisterBroker;
+import spool.protocol.UnregisterController;
 import spool.protocol.WireReader;
 import spool.raft.Quorum;
 import spool.runtime.Reactor;
@@ -77,6 +83,14 @@ public final class Controller {
         add(BrokerHeartbeat.API, membership::heartbeat);
         add(AlterIsr.API, new IsrChanges(config)::decide);
         add(AllocateProducerIds.API, ProducerIds::allocateBlock);
+        add(UnregisterBroker.API, Membership::unregister);
+        add(ElectLeaders.API, new RequestedElections(config)::decide);
+
+        var quorumAdmin = new QuorumAdmin(quorum, committed, config);
+        add(DescribeQuorum.API, quorumAdmin::describe);
+        add(AddRaftVoter.API, quorumAdmin::addVoter);
+        add(RemoveRaftVoter.API, quorumAdmin::removeVoter);
+        add(UnregisterController.API, quorumAdmin::unregister);
     }
 
     private <Q extends Message, R extends Message> void add(Api<Q, R> api, Rule<Q, R> rule) {

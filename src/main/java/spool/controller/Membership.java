@@ -16,6 +16,7 @@ import spool.protocol.BrokerHeartbeat;
 import spool.protocol.ErrorCode;
 import spool.protocol.PartitionId;
 import spool.protocol.RegisterBroker;
+import spool.protocol.UnregisterBroker;
 import spool.raft.QuorumRecord.Voter;
 
 /** The rules for brokers that start, run and stop. */
@@ -108,5 +109,21 @@ final class Membership {
                         ? Loss.ANYTHING
                         : Loss.NOTHING));
         return records;
+    }
+
+    /**
+     * A broker that is not active is in no ISR. Partitions keep its id, and if it returns it is trusted with nothing.
+     */
+    static Decision<UnregisterBroker.Response> unregister(MetadataImage image, UnregisterBroker.Request request) {
+        int id = request.brokerId();
+        if (image.broker(id) == null) {
+            return Decision.changeNothing(
+                    new UnregisterBroker.Response(0, ErrorCode.BROKER_ID_NOT_REGISTERED, "No broker has id " + id));
+        }
+        if (image.stateOf(id) == BrokerState.ACTIVE) {
+            return Decision.changeNothing(new UnregisterBroker.Response(
+                    0, ErrorCode.INVALID_REQUEST, "Broker " + id + " is running: stop it first"));
+        }
+        return new Decision<>(List.of(new MetadataRecord.BrokerUnregistered(id)), UnregisterBroker.Response.DEFAULT);
     }
 }

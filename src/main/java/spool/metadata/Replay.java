@@ -53,6 +53,8 @@ public final class Replay {
             deleteTopic(deleted.topicId());
         } else if (record instanceof BrokerRegistered registered) {
             brokers = brokers.with(registered.brokerId(), new BrokerImage(registered, BrokerState.FENCED));
+        } else if (record instanceof MetadataRecord.BrokerUnregistered gone) {
+            brokers = brokers.without(gone.brokerId());
         } else if (record instanceof BrokerStateChanged change) {
             BrokerRegistered registration = brokers.get(change.brokerId()).registration();
             brokers =

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import spool.config.BrokerSettings;
@@ -164,10 +165,38 @@ public final class Electorate {
         changeOnRequest(without(voter), id);
     }
 
-    private void changeOnRequest(List<Voter> voters, int changedId) {
+    /**
+     * Drops all trace of a controller that has no vote, and stops waiting for it if it lost its disk.
+     *
+     * @throws ApiException if it has a vote, or was never heard of
+     */
+    public void forget(int id) {
+        if (voterWithId(id).isPresent()) {
+            throw new ApiException(ErrorCode.INVALID_REQUEST, "Node " + id + " is a voter: remove it first");
+        }
+        requireNoChangeUnderWay();
+        boolean wasObserver =
+                byDirectory.values().removeIf(progress -> progress.node.id() == id && progress.node.port() > 0);
+        VoterSet set = log.voters();
+        if (set.formerIds().contains(id)) {
+            List<Integer> others =
+                    set.formerIds().stream().filter(other -> other != id).toList();
+            log.appendOwn(
+                    set.withFormerIds(others).withAwaitedId(set.awaitedId() == id ? -1 : set.awaitedId()),
+                    quorum.epoch());
+        } else if (!wasObserver) {
+            throw new ApiException(ErrorCode.CONTROLLER_ID_NOT_REGISTERED, "No controller has id " + id);
+        }
+    }
+
+    private void requireNoChangeUnderWay() {
         if (!log.areVotersCommitted()) {
             throw new ApiException(ErrorCode.REQUEST_TIMED_OUT, "Another change of voters is under way");
         }
+    }
+
+    private void changeOnRequest(List<Voter> voters, int changedId) {
+        requireNoChangeUnderWay();
         change(voters, log.voters().awaitedId() == changedId ? -1 : log.voters().awaitedId());
     }
 
@@ -178,7 +207,10 @@ public final class Electorate {
                     "The voters are now " + voters.stream().map(Voter::id).toList()
                             + (awaitedId < 0 ? "" : ", until node " + awaitedId + " is added back with its new disk"));
         }
-        log.appendOwn(new VoterSet(quorum.clusterId(), voters, awaitedId), quorum.epoch());
+        var formerIds = new TreeSet<>(log.voters().formerIds());
+        voters().forEach(voter -> formerIds.add(voter.id()));
+        voters.forEach(voter -> formerIds.remove(voter.id()));
+        log.appendOwn(new VoterSet(quorum.clusterId(), voters, awaitedId, List.copyOf(formerIds)), quorum.epoch());
     }
 
     /** The voters, and then the observers. */

@@ -223,6 +223,11 @@ public final class Quorum {
         return log.endOffset();
     }
 
+    /** As far as this node knows. */
+    public List<Voter> voters() {
+        return log.voters() == null ? List.of() : log.voters().voters();
+    }
+
     /** Null on a blank node. */
     public String clusterId() {
         return log.voters() == null ? identity.clusterId() : log.voters().clusterId();

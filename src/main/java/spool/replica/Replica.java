@@ -114,7 +114,9 @@ public final class Replica {
     }
 
     private void publish() {
-        Role role = isGone ? Role.GONE : leader != null ? Role.LEADER : Role.FOLLOWER;
+        Role role = isGone
+                ? Role.GONE
+                : leader != null ? Role.LEADER : isInSyncFollower() ? Role.IN_SYNC_FOLLOWER : Role.FOLLOWER;
         ReplicaView before = view;
         boolean isNews = before.highWatermark() != log.highWatermark()
                 || before.leaderEpoch() != state.leaderEpoch()
@@ -128,6 +130,10 @@ public final class Replica {
                 leader == null ? 0 : leader.epochStartOffset());
         if (isNews) Watch.fireAll(commitWatches);
         Watch.fireAll(changeWatches);
+    }
+
+    private boolean isInSyncFollower() {
+        return follower != null && state.isr().contains(host.brokerId());
     }
 
     Queue<Watch> commitWatches() {

@@ -14,6 +14,8 @@ import spool.record.RecordBatch;
 public record ReplicaView(Role role, int leaderEpoch, LogView log, long highWatermark, long epochStartOffset) {
     public enum Role {
         LEADER,
+        /** Keeps up with the leader, and so may serve the consumers in its rack. */
+        IN_SYNC_FOLLOWER,
         FOLLOWER,
         /** Deleted, or moved to other brokers. */
         GONE

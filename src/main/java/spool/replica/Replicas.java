@@ -80,6 +80,11 @@ public final class Replicas {
         return id.equals(Uuids.ZERO) ? topic(name) : byId.getOrDefault(id, LocalTopic.UNKNOWN_ID);
     }
 
+    /** At least as new as what any replica has been told. */
+    public MetadataImage image() {
+        return latest;
+    }
+
     /**
      * Recovers the logs, and from then on follows the metadata. The image must be up to date: other logs are deleted.
      */

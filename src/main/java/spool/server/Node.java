@@ -206,7 +206,8 @@ public final class Node {
                 join();
             }
         });
-        ports.serveControllers(new ControllerApis(world, config, workers, quorum, controller).dispatcher());
+        ports.serveControllers(
+                new ControllerApis(world, config, workers, quorum, controller, controllerClient).dispatcher());
     }
 
     /** A committed record, and a leader who takes this node for what it is, settle which cluster it belongs to. */

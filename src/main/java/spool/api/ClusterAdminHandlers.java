@@ -1,0 +1,70 @@
+package spool.api;
+
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import spool.controller.ControllerClient;
+import spool.protocol.AddRaftVoter;
+import spool.protocol.Api;
+import spool.protocol.ApiError;
+import spool.protocol.DescribeQuorum;
+import spool.protocol.ElectLeaders;
+import spool.protocol.Message;
+import spool.protocol.RemoveRaftVoter;
+import spool.protocol.UnregisterBroker;
+import spool.protocol.UnregisterController;
+
+/**
+ * The requests that operators send about the quorum, its nodes and partitions' leaders. Brokers and controllers both
+ * take them, and pass them to the active controller, whose {@code QuorumAdmin}, {@code Membership} and {@code
+ * RequestedElections} have the rules.
+ */
+record ClusterAdminHandlers(ControllerClient controller) {
+    /** For those that name no timeout. It is under a client's 30 seconds, so that the client hears why. */
+    private static final int TIMEOUT_MS = 20_000;
+
+    void addTo(ApiTable table) {
+        forward(
+                table,
+                DescribeQuorum.API,
+                request -> TIMEOUT_MS,
+                error -> DescribeQuorum.Response.DEFAULT
+                        .withErrorCode(error.code())
+                        .withErrorMessage(error.message()));
+        forward(
+                table,
+                AddRaftVoter.API,
+                AddRaftVoter.Request::timeoutMs,
+                error -> new AddRaftVoter.Response(0, error.code(), error.message()));
+        forward(
+                table,
+                RemoveRaftVoter.API,
+                request -> TIMEOUT_MS,
+                error -> new RemoveRaftVoter.Response(0, error.code(), error.message()));
+        forward(
+                table,
+                UnregisterBroker.API,
+                request -> TIMEOUT_MS,
+                error -> new UnregisterBroker.Response(0, error.code(), error.message()));
+        forward(
+                table,
+                UnregisterController.API,
+                request -> TIMEOUT_MS,
+                error -> new UnregisterController.Response(0, error.code(), error.message()));
+        table.serve(ElectLeaders.API, new ElectLeadersHandler(controller));
+    }
+
+    private <Q extends Message, R extends Message> void forward(
+            ApiTable table, Api<Q, R> api, ToIntFunction<Q> timeoutOf, Function<ApiError, R> failureFor) {
+        table.serve(api, new ForwardingHandler<>(api, controller) {
+            @Override
+            int timeoutMs(Q request) {
+                return timeoutOf.applyAsInt(request);
+            }
+
+            @Override
+            R failure(Q request, ApiError error) {
+                return failureFor.apply(error);
+            }
+        });
+    }
+}
