@@ -207,6 +207,24 @@ abstract class ToolsContract {
                 .contains("compresscodec: " + codec, "payload: " + line);
     }
 
+    @Test
+    void settingsAreChangedAndDescribedInKafkasWords() {
+        ours("topics", "--create --topic tuned").run().orThrow();
+        String change = "--alter --topic tuned --add-config retention.ms=9000000,cleanup.policy=[compact,delete]";
+        assertThat(ours("configs", change).run().stdout()).isEqualTo("Completed updating config for topic tuned.\n");
+        assertRefused(ours("configs", "--alter --topic tuned --add-config retention.ms=soon"), "retention.ms");
+        assertRefused(ours("configs", "--alter --topic tuned --add-config retention.ms"), "name=value");
+
+        change = "--alter --entity-type brokers --entity-default --add-config log.retention.ms=8000000";
+        assertThat(theirs("ConfigCommand", change).run().orThrow().stdout())
+                .isEqualTo(ours("configs", change).run().stdout());
+        for (String describe : List.of("--describe --topic tuned", "--describe --entity-type brokers")) {
+            assertThat(ours("configs", describe).run().stdout())
+                    .contains("retention.ms=8000000")
+                    .isEqualTo(theirs("ConfigCommand", describe).run().orThrow().stdout());
+        }
+    }
+
     private static String printing(String... fields) {
         return Stream.of(fields)
                 .map(field -> " --formatter-property print." + field + "=true")

@@ -3,7 +3,10 @@ package spool.api;
 import java.util.List;
 import spool.config.BrokerConfig;
 import spool.config.ConfigEntry;
+import spool.config.ConfigResource;
+import spool.config.LiveSettings;
 import spool.metadata.MetadataCache;
+import spool.metadata.MetadataImage;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
 import spool.protocol.DescribeConfigs.ConfigResult;
@@ -14,11 +17,8 @@ import spool.protocol.DescribeConfigs.Response;
 import spool.protocol.DescribeConfigs.Synonym;
 import spool.protocol.ErrorCode;
 
-/** DescribeConfigs (key 32): the settings of a topic or of this broker, each with its source. */
+/** DescribeConfigs (key 32): the settings of a topic, a group or this broker, each with its source. */
 final class DescribeConfigsHandler implements Handler<Request, Response> {
-    private static final int TOPIC = 2;
-    private static final int BROKER = 4;
-
     private final MetadataCache metadata;
     private final BrokerConfig config;
 
@@ -43,7 +43,7 @@ final class DescribeConfigsHandler implements Handler<Request, Response> {
                     .filter(entry -> keys == null
                             || keys.isEmpty()
                             || keys.contains(entry.setting().name()))
-                    .map(entry -> describe(entry, request, resource.resourceType() == BROKER))
+                    .map(entry -> describe(entry, request, isReadOnly(resource, entry)))
                     .toList());
         } catch (ApiException e) {
             return result.withErrorCode(e.error().code())
@@ -51,22 +51,39 @@ final class DescribeConfigsHandler implements Handler<Request, Response> {
         }
     }
 
-    private List<ConfigEntry> entriesOf(Resource resource) {
-        String name = resource.resourceName();
-        if (resource.resourceType() == TOPIC) {
-            TopicImage topic = metadata.image().topic(name);
+    private List<ConfigEntry> entriesOf(Resource asked) {
+        ConfigResource.Type type = ConfigResource.Type.withId(asked.resourceType())
+                .orElseThrow(() ->
+                        new ApiException(ErrorCode.INVALID_REQUEST, "Only topics, brokers and groups have settings"));
+        String name = asked.resourceName();
+        MetadataImage image = metadata.image();
+        if (type == ConfigResource.Type.TOPIC) {
+            TopicImage topic = image.topic(name);
             if (topic == null) {
                 throw new ApiException(ClusterView.errorForMissing(name), "There is no topic '" + name + "'");
             }
-            return config.topicConfig(topic.settings()).describe(topic.replicationFactor());
+            return image.configOf(topic, config).describe(topic.replicationFactor());
         }
-        if (resource.resourceType() != BROKER) {
-            throw new ApiException(ErrorCode.INVALID_REQUEST, "Only topics and brokers have settings");
+        var resource = new ConfigResource(type, name);
+        List<ConfigEntry> entries = image.inForce(config).describe(resource, image.settingsOf(resource));
+        if (resource.equals(ConfigResource.CLUSTER)) {
+            return entries.stream()
+                    .filter(entry -> entry.source() == ConfigEntry.Source.DYNAMIC_DEFAULT_BROKER)
+                    .map(entry -> new ConfigEntry(
+                            entry.setting(), entry.value(), entry.values().subList(0, 1)))
+                    .toList();
         }
-        if (name.isEmpty()) return List.of(); // The defaults that were set while running, for the whole cluster.
-        if (name.equals(Integer.toString(config.nodeId()))) return config.describe();
-        throw new ApiException(
-                ErrorCode.INVALID_REQUEST, "This is broker " + config.nodeId() + ", and not '" + name + "'");
+        if (type == ConfigResource.Type.BROKER && !resource.equals(ConfigResource.broker(config.nodeId()))) {
+            throw new ApiException(
+                    ErrorCode.INVALID_REQUEST, "This is broker " + config.nodeId() + ", and not '" + name + "'");
+        }
+        if (name.isEmpty()) throw new ApiException(ErrorCode.INVALID_REQUEST, "A group needs a name");
+        return entries;
+    }
+
+    private static boolean isReadOnly(Resource resource, ConfigEntry entry) {
+        return resource.resourceType() == ConfigResource.Type.BROKER.id()
+                && LiveSettings.scopeOf(entry.setting().name()) == LiveSettings.Scope.RESTART;
     }
 
     private static ConfigResult describe(ConfigEntry entry, Request request, boolean isReadOnly) {

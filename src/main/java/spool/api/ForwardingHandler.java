@@ -21,7 +21,10 @@ abstract class ForwardingHandler<Q extends Message, R extends Message> implement
         this.controller = controller;
     }
 
-    abstract int timeoutMs(Q request);
+    /** Not every request has one. */
+    int timeoutMs(Q request) {
+        return 0;
+    }
 
     /** The same error for every item of the request. */
     abstract R failure(Q request, ApiError error);

@@ -37,20 +37,23 @@ final class MetadataHandler implements Handler<Request, Response> {
     private final ControllerClient controller;
     private final String clusterId;
     private final int nodeId;
-    private final boolean createsTopics;
+    private final BrokerConfig config;
 
     MetadataHandler(MetadataCache metadata, ControllerClient controller, BrokerConfig config, String clusterId) {
         this.metadata = metadata;
         this.controller = controller;
         this.clusterId = clusterId;
         this.nodeId = config.nodeId();
-        this.createsTopics = config.get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE);
+        this.config = config;
     }
 
     @Override
     public void handle(Request request, Call<Response> call) {
         List<CreateTopics.NewTopic> missing =
-                createsTopics && request.allowAutoTopicCreation() ? missing(request) : List.of();
+                metadata.image().inForce(config).get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE)
+                                && request.allowAutoTopicCreation()
+                        ? missing(request)
+                        : List.of();
         if (missing.isEmpty()) {
             reply(request, call, Map.of());
             return;

@@ -6,17 +6,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import spool.protocol.Api;
 import spool.protocol.ApiError;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
 import spool.protocol.DeleteTopics;
 import spool.protocol.DescribeCluster;
-import spool.protocol.DescribeConfigs;
 import spool.protocol.DescribeTopicPartitions;
-import spool.protocol.ErrorCode;
 import spool.protocol.ListOffsets;
-import spool.protocol.Message;
 import spool.protocol.Metadata;
 import spool.protocol.TopicPartition;
 import spool.protocol.Uuids;
@@ -26,18 +22,6 @@ import spool.runtime.Reactor;
 public final class Admin {
     /** As a number of partitions or replicas: whatever the broker's settings say. */
     public static final int BROKER_DEFAULT = -1;
-
-    /** The kinds of thing that have settings, with their numbers on the wire. */
-    public enum Resource {
-        TOPIC(2),
-        BROKER(4);
-
-        private final int id;
-
-        Resource(int id) {
-            this.id = id;
-        }
-    }
 
     private final ClientConfig config;
     private final AdminCalls calls;
@@ -53,6 +37,10 @@ public final class Admin {
 
     public GroupAdmin groups() {
         return new GroupAdmin(this);
+    }
+
+    public ConfigAdmin configs() {
+        return new ConfigAdmin(calls);
     }
 
     public CompletableFuture<CreateTopics.TopicResult> createTopic(
@@ -79,7 +67,7 @@ public final class Admin {
 
     private CompletableFuture<CreateTopics.TopicResult> createTopic(CreateTopics.NewTopic topic) {
         var request = new CreateTopics.Request(List.of(topic), config.requestTimeoutMs, false);
-        return change(CreateTopics.API, request, "Can't create topic " + topic.name(), response -> {
+        return calls.change(CreateTopics.API, request, "Can't create topic " + topic.name(), response -> {
                     CreateTopics.TopicResult result = response.topics().get(0);
                     return new ApiError(result.errorCode(), result.errorMessage());
                 })
@@ -89,7 +77,7 @@ public final class Admin {
     public CompletableFuture<DeleteTopics.Response> deleteTopic(String name) {
         var request = new DeleteTopics.Request(
                 List.of(new DeleteTopics.Target(name, Uuids.ZERO)), List.of(name), config.requestTimeoutMs);
-        return change(DeleteTopics.API, request, "Can't delete topic " + name, response -> {
+        return calls.change(DeleteTopics.API, request, "Can't delete topic " + name, response -> {
             DeleteTopics.TopicResult result = response.responses().get(0);
             return new ApiError(result.errorCode(), result.errorMessage());
         });
@@ -103,21 +91,9 @@ public final class Admin {
                 : replicas.stream().map(CreatePartitions.Assignment::new).toList();
         var request = new CreatePartitions.Request(
                 List.of(new CreatePartitions.Growth(name, partitions, assignments)), config.requestTimeoutMs, false);
-        return change(CreatePartitions.API, request, "Can't add partitions to topic " + name, response -> {
+        return calls.change(CreatePartitions.API, request, "Can't add partitions to topic " + name, response -> {
             CreatePartitions.TopicResult result = response.results().get(0);
             return new ApiError(result.errorCode(), result.errorMessage());
-        });
-    }
-
-    /** Any broker passes a change on to the controller. That a topic is unknown there is final. */
-    private <Q extends Message, R extends Message> CompletableFuture<R> change(
-            Api<Q, R> api, Q request, String what, Function<R, ApiError> errorOf) {
-        Function<R, ErrorCode> reasonToRetry = errorOf.andThen(
-                error -> error.code() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION ? ErrorCode.NONE : error.code());
-        return calls.toAny(api, request, reasonToRetry).thenApply(response -> {
-            ApiError error = errorOf.apply(response);
-            Errors.require(what, error.code(), error.message());
-            return response;
         });
     }
 
@@ -162,34 +138,6 @@ public final class Admin {
                     ? CompletableFuture.completedFuture(List.copyOf(found.values()))
                     : describeFrom(page.nextCursor(), names, pageSize, found);
         });
-    }
-
-    /** The settings of some topics, by topic. */
-    public CompletableFuture<Map<String, List<DescribeConfigs.ConfigResult>>> describeTopicConfigs(List<String> names) {
-        return calls.toAny(DescribeConfigs.API, configsOf(Resource.TOPIC, names))
-                .thenApply(Admin::byResource);
-    }
-
-    public CompletableFuture<List<DescribeConfigs.ConfigResult>> describeBrokerConfigs(int brokerId) {
-        String name = Integer.toString(brokerId);
-        return calls.toBroker(brokerId, DescribeConfigs.API, configsOf(Resource.BROKER, List.of(name)))
-                .thenApply(response -> byResource(response).get(name));
-    }
-
-    private static DescribeConfigs.Request configsOf(Resource kind, List<String> names) {
-        return DescribeConfigs.Request.DEFAULT.withResources(names.stream()
-                .map(name -> new DescribeConfigs.Resource(kind.id, name, null))
-                .toList());
-    }
-
-    private static Map<String, List<DescribeConfigs.ConfigResult>> byResource(DescribeConfigs.Response response) {
-        var configs = new TreeMap<String, List<DescribeConfigs.ConfigResult>>();
-        for (DescribeConfigs.ResourceResult result : response.results()) {
-            Errors.require(
-                    "Can't read the settings of " + result.resourceName(), result.errorCode(), result.errorMessage());
-            configs.put(result.resourceName(), result.configs());
-        }
-        return configs;
     }
 
     public CompletableFuture<DescribeCluster.Response> describeCluster() {

@@ -90,6 +90,18 @@ public final class AdminCalls {
         return new Call<>(leaderNode, api, request, errorOf).start();
     }
 
+    /** Any broker passes a change on to the controller. That a topic is unknown there is final. */
+    public <Q extends Message, R extends Message> CompletableFuture<R> change(
+            Api<Q, R> api, Q request, String what, Function<R, ApiError> errorOf) {
+        Function<R, ErrorCode> reasonToRetry = errorOf.andThen(
+                error -> error.code() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION ? ErrorCode.NONE : error.code());
+        return toAny(api, request, reasonToRetry).thenApply(response -> {
+            ApiError error = errorOf.apply(response);
+            Errors.require(what, error.code(), error.message());
+            return response;
+        });
+    }
+
     /** One try, with no retry, to learn whether a node answers at all. */
     public <Q extends Message, R extends Message> CompletableFuture<R> once(
             Node node, Api<Q, R> api, Q request, long timeoutMs) {

@@ -27,7 +27,8 @@ public final class BrokerConfig {
 
     private static final SortedMap<String, Setting<?>> DECLARED = declared();
 
-    private final SortedMap<String, String> given;
+    private final Layers layers;
+    private final Map<String, String> given;
     private final List<String> unused;
     private final int nodeId;
     private final Listeners listeners;
@@ -37,6 +38,7 @@ public final class BrokerConfig {
     /** Throws a {@link Refusal} that names the first bad setting. */
     public BrokerConfig(Map<String, String> settings) {
         given = Collections.unmodifiableSortedMap(new TreeMap<>(settings));
+        layers = new Layers(Map.of(), Map.of(), given);
         unused = UnusedSettings.check(given, DECLARED.keySet());
         for (String name : given.keySet()) {
             if (DECLARED.containsKey(name)) DECLARED.get(name).in(given);
@@ -56,6 +58,27 @@ public final class BrokerConfig {
         }
         if (isBroker() && listeners.interBrokerName() == null) throw new Refusal("listeners has no entry for clients");
         checkCluster();
+    }
+
+    private BrokerConfig(BrokerConfig original, Layers layers) {
+        this.layers = layers;
+        given = layers.merged();
+        unused = original.unused;
+        nodeId = original.nodeId;
+        listeners = original.listeners;
+        controllers.addAll(original.controllers);
+        topicDefaults = new TopicConfig(Map.of(), layers);
+    }
+
+    /** The same file, under settings that {@link LiveSettings} has passed. */
+    public BrokerConfig withChanges(Map<String, String> ofCluster, Map<String, String> ofBroker) {
+        if (ofCluster.equals(layers.ofCluster()) && ofBroker.equals(layers.ofBroker())) return this;
+        return new BrokerConfig(this, new Layers(ofBroker, ofCluster, layers.ofFile()));
+    }
+
+    /** Every setting of a broker, in order of name. */
+    public static SortedMap<String, Setting<?>> declarations() {
+        return Collections.unmodifiableSortedMap(DECLARED);
     }
 
     private void checkCluster() {
@@ -130,19 +153,40 @@ public final class BrokerConfig {
     }
 
     public TopicConfig topicConfig(Map<String, String> own) {
-        return own.isEmpty() ? topicDefaults : new TopicConfig(own, given);
+        return own.isEmpty() ? topicDefaults : new TopicConfig(own, layers);
+    }
+
+    /** Every setting that a resource has, if these were set on the resource itself. */
+    public List<ConfigEntry> describe(ConfigResource resource, Map<String, String> own) {
+        return switch (resource.type()) {
+            case TOPIC -> topicConfig(own).describe(1);
+            case GROUP ->
+                GroupSettings.all().values().stream()
+                        .map(setting -> describe(setting, own))
+                        .toList();
+            case BROKER ->
+                (resource.equals(ConfigResource.CLUSTER)
+                                ? withChanges(own, Map.of())
+                                : withChanges(layers.ofCluster(), own))
+                        .describe();
+        };
     }
 
     public List<ConfigEntry> describe() {
-        var entries = new ArrayList<ConfigEntry>();
-        for (Setting<?> setting : DECLARED.values()) {
-            var values = new ArrayList<Value>();
-            String text = given.get(setting.name());
-            if (text != null) values.add(new Value(setting.name(), text, Source.STATIC_BROKER));
-            values.add(new Value(setting.name(), setting.defaultText(), Source.DEFAULT));
-            entries.add(new ConfigEntry(setting, values.get(0).text(), values));
-        }
-        return entries;
+        return DECLARED.values().stream().map(this::describe).toList();
+    }
+
+    private ConfigEntry describe(Setting<?> setting) {
+        var values = new ArrayList<>(layers.valuesOf(setting.name()));
+        values.add(new Value(setting.name(), setting.defaultText(), Source.DEFAULT));
+        return new ConfigEntry(setting, values.get(0).text(), values);
+    }
+
+    private ConfigEntry describe(GroupSettings.Bounded setting, Map<String, String> ofGroup) {
+        String name = setting.own().name();
+        var values = new ArrayList<>(describe(setting.usual()).values());
+        if (ofGroup.containsKey(name)) values.add(0, new Value(name, ofGroup.get(name), Source.GROUP));
+        return new ConfigEntry(setting.own(), values.get(0).text(), values);
     }
 
     private int findNodeId() {

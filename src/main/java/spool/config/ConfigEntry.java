@@ -15,7 +15,19 @@ public record ConfigEntry(Setting<?> setting, String value, List<Value> values) 
         DYNAMIC_BROKER,
         DYNAMIC_DEFAULT_BROKER,
         STATIC_BROKER,
-        DEFAULT
+        DEFAULT,
+        BROKER_LOGGER,
+        CLIENT_METRICS,
+        GROUP;
+
+        /** The source of whatever is set on the resource itself. */
+        public static Source ownTo(ConfigResource resource) {
+            return switch (resource.type()) {
+                case TOPIC -> TOPIC;
+                case GROUP -> GROUP;
+                case BROKER -> resource.equals(ConfigResource.CLUSTER) ? DYNAMIC_DEFAULT_BROKER : DYNAMIC_BROKER;
+            };
+        }
     }
 
     public record Value(String name, String text, Source source) {}

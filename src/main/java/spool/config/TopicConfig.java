@@ -31,15 +31,21 @@ public final class TopicConfig {
     public record Segments(int maxBytes, long maxAgeMs, long jitterMs, int maxIndexBytes, int indexIntervalBytes) {}
 
     private final Map<String, String> own;
+    private final Layers layers;
     private final Map<String, String> broker;
     private final Appends appends;
     private final Segments segments;
     private final Integer minInsyncReplicas;
 
-    /** @param own settings that {@link #validate} has passed */
+    /** @param own settings that {@link LiveSettings#validate} has passed */
     public TopicConfig(Map<String, String> own, Map<String, String> broker) {
+        this(own, new Layers(Map.of(), Map.of(), broker));
+    }
+
+    TopicConfig(Map<String, String> own, Layers layers) {
         this.own = own;
-        this.broker = broker;
+        this.layers = layers;
+        this.broker = layers.merged();
         boolean asksForFlushes =
                 get(TopicSettings.FLUSH_MESSAGES) < Long.MAX_VALUE || get(TopicSettings.FLUSH_MS) < Long.MAX_VALUE;
         appends = new Appends(
@@ -61,21 +67,13 @@ public final class TopicConfig {
         minInsyncReplicas = get(TopicSettings.MIN_INSYNC_REPLICAS);
     }
 
-    /** Throws a {@link Refusal} that names the first setting that a topic can't have. */
-    public static void validate(Map<String, String> own) {
-        own.forEach((name, text) -> {
-            TopicSetting<?> known = TopicSettings.all().get(name);
-            if (known == null) {
-                String hint = Spelling.nearest(name, TopicSettings.all().keySet())
-                        .map(meant -> "; did you mean " + meant + "?")
-                        .orElse("");
-                throw new Refusal("Unknown topic setting " + name + hint);
-            }
-            if (text == null) throw new Refusal("The topic setting " + name + " has no value");
-            known.setting().parse(text);
-        });
-        if (TopicSettings.REMOTE_STORAGE_ENABLE.setting().in(own)) {
+    /** Throws a {@link Refusal} if values that are each of the right type can't be honoured. */
+    void checkConsistency() {
+        if (get(TopicSettings.REMOTE_STORAGE_ENABLE)) {
             throw new Refusal("remote.storage.enable can't be true: Spool has no tiered storage");
+        }
+        if (get(TopicSettings.MIN_COMPACTION_LAG_MS) > get(TopicSettings.MAX_COMPACTION_LAG_MS)) {
+            throw new Refusal("min.compaction.lag.ms can't be above max.compaction.lag.ms");
         }
     }
 
@@ -125,10 +123,7 @@ public final class TopicConfig {
             if (own.containsKey(setting.name())) {
                 values.add(new Value(setting.name(), own.get(setting.name()), Source.TOPIC));
             }
-            for (TopicSetting.Synonym synonym : setting.synonyms()) {
-                String text = broker.get(synonym.name());
-                if (text != null) values.add(new Value(synonym.name(), text, Source.STATIC_BROKER));
-            }
+            for (TopicSetting.Synonym synonym : setting.synonyms()) values.addAll(layers.valuesOf(synonym.name()));
             String usual = setting == TopicSettings.MIN_INSYNC_REPLICAS
                     ? Integer.toString(minInsyncReplicas(replicaCount))
                     : setting.setting().defaultText();

@@ -40,6 +40,10 @@ final class UnusedSettings {
         return unused;
     }
 
+    static boolean isKafkas(String name) {
+        return name.startsWith("listener.name.") || kafkaNames().contains(name);
+    }
+
     private static boolean asksForProtection(String name, String value) {
         return switch (name) {
             case "security.inter.broker.protocol" -> !value.equalsIgnoreCase("PLAINTEXT");

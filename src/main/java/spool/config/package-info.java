@@ -1,7 +1,8 @@
 /**
  * Every setting, declared once: its name, type, default and meaning.
  *
- * <p><b>Owns:</b> reading a properties file, checking each value, and working out what follows from them.
+ * <p><b>Owns:</b> reading a properties file, checking each value, working out what follows from them, and which can
+ * change while a node runs ({@link spool.config.LiveSettings}).
  *
  * <p><b>Threads:</b> everything here is immutable.
  *

@@ -40,7 +40,7 @@ final class Elections {
         IntPredicate active = id -> id == brokerId ? isActive : image.stateOf(id) == BrokerState.ACTIVE;
         var changes = new ArrayList<PartitionState>();
         for (TopicImage topic : image.topics()) {
-            TopicConfig rules = config.topicConfig(topic.settings());
+            TopicConfig rules = image.configOf(topic, config);
             boolean mayBeUnclean = rules.get(TopicSettings.UNCLEAN_LEADER_ELECTION_ENABLE);
             for (PartitionState before : topic.partitions()) {
                 if (!before.replicas().contains(brokerId)) continue;
@@ -53,6 +53,22 @@ final class Elections {
                 after = elect(after, active, mayBeUnclean, rules);
                 if (!after.equals(before)) changes.add(next(before, after));
             }
+        }
+        return changes;
+    }
+
+    /**
+     * The changes to a topic's partitions once its settings have changed. Under a lower minimum a leader may commit
+     * what the ELR lacks, and with unclean election a partition that had no leader may get one.
+     */
+    List<PartitionState> afterSettingsChange(MetadataImage image, TopicImage topic) {
+        TopicConfig rules = image.configOf(topic, config);
+        boolean mayBeUnclean = rules.get(TopicSettings.UNCLEAN_LEADER_ELECTION_ENABLE);
+        IntPredicate active = id -> image.stateOf(id) == BrokerState.ACTIVE;
+        var changes = new ArrayList<PartitionState>();
+        for (PartitionState before : topic.partitions()) {
+            PartitionState after = elect(withIsr(before, before.isr(), rules), active, mayBeUnclean, rules);
+            if (!after.equals(before)) changes.add(next(before, after));
         }
         return changes;
     }

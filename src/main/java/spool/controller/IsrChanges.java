@@ -37,7 +37,7 @@ final class IsrChanges {
                         || image.isActive(member.brokerId(), member.brokerEpoch());
                 if (isFit) isr.add(member.brokerId());
             }
-            TopicConfig rules = config.topicConfig(image.topic(state.topicId()).settings());
+            TopicConfig rules = image.configOf(image.topic(state.topicId()), config);
             PartitionState after = isr.contains(state.leader())
                     ? Elections.withIsr(state, Elections.only(state.replicas(), isr::contains), rules)
                     : state;

@@ -82,7 +82,7 @@ final class RequestedElections {
             MetadataImage image, TopicImage topic, PartitionState state, Set<MetadataRecord> changes) {
         if (state.leader() != TopicImage.NO_LEADER) return ApiError.of(ErrorCode.ELECTION_NOT_NEEDED);
         PartitionState elected = Elections.elect(
-                state, id -> image.stateOf(id) == BrokerState.ACTIVE, true, config.topicConfig(topic.settings()));
+                state, id -> image.stateOf(id) == BrokerState.ACTIVE, true, image.configOf(topic, config));
         if (elected.leader() == TopicImage.NO_LEADER) {
             return new ApiError(
                     ErrorCode.ELIGIBLE_LEADERS_NOT_AVAILABLE, "None of the brokers " + state.replicas() + " is up");

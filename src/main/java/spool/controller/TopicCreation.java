@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +13,8 @@ import java.util.UUID;
 import java.util.random.RandomGenerator;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
+import spool.config.ConfigResource;
+import spool.config.LiveSettings;
 import spool.config.TopicConfig;
 import spool.log.LogStore;
 import spool.metadata.MetadataImage;
@@ -46,6 +47,7 @@ final class TopicCreation {
     }
 
     Decision<Response> decide(MetadataImage image, Request request) {
+        BrokerConfig inForce = image.inForce(config);
         var placement = new Placement(image);
         Set<String> repeated = Repeats.among(request.topics(), topic -> TopicNames.collisionKey(topic.name()));
         var records = new ArrayList<MetadataRecord>();
@@ -55,12 +57,12 @@ final class TopicCreation {
             try {
                 if (repeated.contains(TopicNames.collisionKey(topic.name()))) throw Repeats.refusal();
                 checkName(image, topic.name());
-                SortedMap<String, String> settings = settingsOf(topic);
+                SortedMap<String, String> settings = settingsOf(topic, inForce);
                 UUID id = Uuids.random(random);
                 List<PartitionState> partitions = placement.start(id, 0, assignments(image, topic, placement));
                 records.add(TopicImage.creationOf(topic.name(), id, settings));
                 records.addAll(partitions);
-                result = describe(result.withTopicId(id), partitions, settings);
+                result = describe(result.withTopicId(id), partitions, inForce.topicConfig(settings));
             } catch (ApiException e) {
                 result = result.withErrorCode(e.error().code())
                         .withErrorMessage(e.error().message());
@@ -86,11 +88,11 @@ final class TopicCreation {
                         "The name '" + name + "' differs only in '.' and '_' from the topic '" + existing.name() + "'");
     }
 
-    private static SortedMap<String, String> settingsOf(NewTopic topic) {
+    private static SortedMap<String, String> settingsOf(NewTopic topic, BrokerConfig inForce) {
         var settings = new TreeMap<String, String>();
         topic.configs().forEach(setting -> settings.put(setting.name(), setting.value()));
         try {
-            TopicConfig.validate(settings);
+            LiveSettings.validate(ConfigResource.topic(topic.name()), settings, inForce);
         } catch (Refusal e) {
             throw new ApiException(ErrorCode.INVALID_CONFIG, e.getMessage());
         }
@@ -100,7 +102,7 @@ final class TopicCreation {
     private List<List<Integer>> assignments(MetadataImage image, NewTopic topic, Placement placement) {
         if (!topic.assignments().isEmpty()) return manualAssignments(topic, placement);
         int count = topic.numPartitions() == USE_DEFAULT
-                ? config.get(BrokerSettings.NUM_PARTITIONS)
+                ? image.inForce(config).get(BrokerSettings.NUM_PARTITIONS)
                 : topic.numPartitions();
         int factor =
                 topic.replicationFactor() == USE_DEFAULT ? defaultReplicationFactor(image) : topic.replicationFactor();
@@ -113,7 +115,7 @@ final class TopicCreation {
 
     private int defaultReplicationFactor(MetadataImage image) {
         return Objects.requireNonNullElse(
-                config.get(BrokerSettings.DEFAULT_REPLICATION_FACTOR),
+                image.inForce(config).get(BrokerSettings.DEFAULT_REPLICATION_FACTOR),
                 Math.min(USUAL_REPLICATION_FACTOR, image.brokers().size()));
     }
 
@@ -135,9 +137,9 @@ final class TopicCreation {
         return assignments;
     }
 
-    private TopicResult describe(TopicResult result, List<PartitionState> partitions, Map<String, String> settings) {
+    private static TopicResult describe(TopicResult result, List<PartitionState> partitions, TopicConfig settings) {
         int factor = partitions.get(0).replicas().size();
-        List<ConfigResult> configs = config.topicConfig(settings).describe(factor).stream()
+        List<ConfigResult> configs = settings.describe(factor).stream()
                 .map(entry -> new ConfigResult(
                         entry.setting().name(),
                         entry.value(),

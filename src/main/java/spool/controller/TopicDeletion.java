@@ -21,10 +21,10 @@ import spool.protocol.Uuids;
 
 /** The rule for DeleteTopics. One record does it: each broker removes its files when it replays that, however late. */
 final class TopicDeletion {
-    private final boolean isEnabled;
+    private final BrokerConfig config;
 
     TopicDeletion(BrokerConfig config) {
-        isEnabled = config.get(BrokerSettings.DELETE_TOPIC_ENABLE);
+        this.config = config;
     }
 
     Decision<Response> decide(MetadataImage image, Request request) {
@@ -51,7 +51,9 @@ final class TopicDeletion {
     }
 
     private TopicImage find(MetadataImage image, Target target) {
-        if (!isEnabled) throw new ApiException(ErrorCode.TOPIC_DELETION_DISABLED, "delete.topic.enable is false");
+        if (!image.inForce(config).get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
+            throw new ApiException(ErrorCode.TOPIC_DELETION_DISABLED, "delete.topic.enable is false");
+        }
         boolean byName = target.name() != null;
         if (byName != target.topicId().equals(Uuids.ZERO)) {
             throw new ApiException(ErrorCode.INVALID_REQUEST, "Give a topic's name or its id, and not both");

@@ -119,7 +119,7 @@ final class Cleanup {
         BrokerConfig broker = context.config().broker();
         Integer minutes = broker.get(BrokerSettings.OFFSETS_RETENTION_MINUTES);
         if (minutes != null) return Duration.ofMinutes(minutes).toMillis();
-        TopicConfig config = broker.topicConfig(shard.image().topic(topic).settings());
+        TopicConfig config = shard.image().configOf(shard.image().topic(topic), broker);
         long recordsLastMs = config.get(TopicSettings.RETENTION_MS);
         boolean keepsForEver =
                 recordsLastMs < 0 || !config.get(TopicSettings.CLEANUP_POLICY).contains("delete");

@@ -208,7 +208,7 @@ final class ConsumerGroup implements Membership {
     /** After compaction, any of a member's records may be its first. A tombstone creates nobody. */
     private ConsumerMember memberFor(String memberId, GroupValue value) {
         if (value != null && roster.get(memberId) == null) {
-            roster.put(memberId, null, new ConsumerMember(context, memberId, this::remove));
+            roster.put(memberId, null, new ConsumerMember(context, id(), memberId, this::remove));
         }
         return roster.get(memberId);
     }

@@ -119,8 +119,7 @@ final class ConsumerHeartbeats {
             intervalMs = Math.min(intervalMs, LONGEST_INTERVAL_WHILE_WAITING_MS);
         }
         int shortestMs = Math.max(SHORTEST_INTERVAL_MS, group.roster().size() / MEMBERS_PER_MS_OF_INTERVAL);
-        return (int) Math.min(
-                Math.max(intervalMs, shortestMs), context.config().consumer().heartbeatIntervalMs());
+        return (int) Math.min(Math.max(intervalMs, shortestMs), context.heartbeatIntervalMs(group.id()));
     }
 
     /** A field that a request leaves out has not changed. */

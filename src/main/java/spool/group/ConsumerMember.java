@@ -10,6 +10,7 @@ import spool.protocol.PartitionId;
 final class ConsumerMember {
     private final String id;
     private final Context context;
+    private final String groupId;
     private final Deadline session;
     private final Deadline duty; // To give up partitions, or for a classic member, to join or to sync.
     private Profile profile = Profile.DEFAULT;
@@ -17,7 +18,8 @@ final class ConsumerMember {
     private Set<PartitionId> target = Set.of();
     private Holding holding = Holding.NOTHING;
 
-    ConsumerMember(Context context, String id, BiConsumer<ConsumerMember, String> evict) {
+    ConsumerMember(Context context, String groupId, String id, BiConsumer<ConsumerMember, String> evict) {
+        this.groupId = groupId;
         this.id = id;
         this.context = context;
         this.session = context.deadline(() -> evict.accept(this, "the session of member " + id + " timed out"));
@@ -30,10 +32,7 @@ final class ConsumerMember {
     }
 
     void renewSession() {
-        session.set(
-                isClassic()
-                        ? profile.classic().sessionTimeoutMs()
-                        : context.config().consumer().sessionTimeoutMs());
+        session.set(isClassic() ? profile.classic().sessionTimeoutMs() : context.sessionTimeoutMs(groupId));
     }
 
     void expectProgress() {

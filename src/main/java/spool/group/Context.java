@@ -1,6 +1,8 @@
 package spool.group;
 
 import java.lang.System.Logger.Level;
+import spool.config.ConfigResource;
+import spool.config.GroupSettings;
 import spool.coordinator.Deadline;
 import spool.coordinator.Shard;
 
@@ -10,6 +12,20 @@ record Context(Shard<GroupKey, GroupValue> shard, GroupConfig config, Groups gro
 
     Deadline deadline(Runnable onExpiry) {
         return new Deadline(shard, onExpiry);
+    }
+
+    /** Under the consumer protocol. The group may have a setting of its own, which can change at any time. */
+    int sessionTimeoutMs(String groupId) {
+        return get(GroupSettings.CONSUMER_SESSION_TIMEOUT_MS, groupId);
+    }
+
+    /** A longer interval than half the session would let a healthy member's run out. */
+    int heartbeatIntervalMs(String groupId) {
+        return Math.min(get(GroupSettings.CONSUMER_HEARTBEAT_INTERVAL_MS, groupId), sessionTimeoutMs(groupId) / 2);
+    }
+
+    private int get(GroupSettings.Bounded setting, String groupId) {
+        return setting.in(shard.image().settingsOf(ConfigResource.group(groupId)), config.broker());
     }
 
     /** @param from such as "generation 3" */

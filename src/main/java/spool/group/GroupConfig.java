@@ -11,19 +11,12 @@ record GroupConfig(
     record Classic(int initialDelayMs, int minSessionTimeoutMs, int maxSessionTimeoutMs, int maxSize) {}
 
     /** @param assignors the first is the default */
-    record Modern(
-            int sessionTimeoutMs,
-            int heartbeatIntervalMs,
-            int maxSize,
-            List<String> assignors,
-            boolean allowsUpgrade,
-            boolean allowsDowngrade) {}
+    record Modern(int maxSize, List<String> assignors, boolean allowsUpgrade, boolean allowsDowngrade) {}
 
     static GroupConfig of(BrokerConfig config) {
         String migration = config.get(BrokerSettings.GROUP_CONSUMER_MIGRATION_POLICY);
         List<String> assignors = config.get(BrokerSettings.GROUP_CONSUMER_ASSIGNORS);
         if (assignors.isEmpty()) throw new Refusal("group.consumer.assignors must name at least one assignor");
-        int sessionTimeoutMs = config.get(BrokerSettings.GROUP_CONSUMER_SESSION_TIMEOUT_MS);
         return new GroupConfig(
                 new Classic(
                         config.get(BrokerSettings.GROUP_INITIAL_REBALANCE_DELAY_MS),
@@ -31,9 +24,6 @@ record GroupConfig(
                         config.get(BrokerSettings.GROUP_MAX_SESSION_TIMEOUT_MS),
                         config.get(BrokerSettings.GROUP_MAX_SIZE)),
                 new Modern(
-                        sessionTimeoutMs,
-                        // A longer interval would let a healthy member's session run out.
-                        Math.min(config.get(BrokerSettings.GROUP_CONSUMER_HEARTBEAT_INTERVAL_MS), sessionTimeoutMs / 2),
                         config.get(BrokerSettings.GROUP_CONSUMER_MAX_SIZE),
                         assignors,
                         migration.equals("bidirectional") || migration.equals("upgrade"),

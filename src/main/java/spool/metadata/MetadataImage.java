@@ -1,8 +1,13 @@
 package spool.metadata;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.UUID;
+import spool.config.BrokerConfig;
+import spool.config.ConfigResource;
+import spool.config.TopicConfig;
 import spool.metadata.MetadataRecord.PartitionState;
 
 /**
@@ -10,6 +15,7 @@ import spool.metadata.MetadataRecord.PartitionState;
  *
  * @param endOffset every record below it has been replayed
  * @param topicsByName keyed by {@link TopicNames#collisionKey}
+ * @param settings those of brokers and groups; a topic has its own
  * @param firstLeaderEpoch where a new topic's epochs start: above any deleted topic's, or clients that knew an old
  *     topic of the same name would take the new one's metadata for stale
  */
@@ -18,11 +24,12 @@ public record MetadataImage(
         PersistentMap<Integer, BrokerImage> brokersById,
         PersistentMap<String, TopicImage> topicsByName,
         PersistentMap<UUID, TopicImage> topicsById,
+        PersistentMap<ConfigResource, SettingsImage> settings,
         int partitionCount,
         long nextProducerId,
         int firstLeaderEpoch) {
-    public static final MetadataImage EMPTY =
-            new MetadataImage(0, new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), 0, 0, 0);
+    public static final MetadataImage EMPTY = new MetadataImage(
+            0, new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), 0, 0, 0);
 
     /** Null if there is none, like the other lookups. */
     public BrokerImage broker(int id) {
@@ -64,6 +71,26 @@ public record MetadataImage(
         return stateOf(brokerId) == BrokerState.ACTIVE && broker(brokerId).epoch() == brokerEpoch;
     }
 
+    /** What has been set on the resource itself. */
+    public SortedMap<String, String> settingsOf(ConfigResource resource) {
+        if (resource.type() == ConfigResource.Type.TOPIC) {
+            return topic(resource.name()).settings();
+        }
+        SettingsImage found = settings.get(resource);
+        return found == null ? Collections.emptySortedMap() : found.values();
+    }
+
+    /** A node's settings, under whatever has been changed since they were read from its file. */
+    public BrokerConfig inForce(BrokerConfig config) {
+        return config.withChanges(
+                settingsOf(ConfigResource.CLUSTER), settingsOf(ConfigResource.broker(config.nodeId())));
+    }
+
+    /** The settings in force for a topic, on the node that has this file. */
+    public TopicConfig configOf(TopicImage topic, BrokerConfig config) {
+        return inForce(config).topicConfig(topic.settings());
+    }
+
     /** Records that give this image when they are replayed on an empty one. */
     public List<MetadataRecord> toRecords() {
         var records = new ArrayList<MetadataRecord>();
@@ -77,6 +104,7 @@ public record MetadataImage(
             records.add(TopicImage.creationOf(topic.name(), topic.id(), topic.settings()));
             records.addAll(topic.partitions());
         }
+        for (SettingsImage changed : settings.values()) records.add(changed.toRecord());
         return records;
     }
 }

@@ -3,21 +3,19 @@ package spool.metadata;
 import static spool.runtime.Invariants.check;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
+import spool.config.ConfigResource;
 import spool.metadata.MetadataRecord.BrokerRegistered;
 import spool.metadata.MetadataRecord.BrokerStateChanged;
 import spool.metadata.MetadataRecord.CountersAdvanced;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.MetadataRecord.TopicCreated;
 import spool.metadata.MetadataRecord.TopicDeleted;
-import spool.metadata.MetadataRecord.TopicSettingValue;
 
 /**
  * Applies records to an image, to give the next. A record that does not fit stops the node: skipping it would be worse.
@@ -26,6 +24,7 @@ public final class Replay {
     private PersistentMap<Integer, BrokerImage> brokers;
     private PersistentMap<String, TopicImage> topicsByName;
     private PersistentMap<UUID, TopicImage> topicsById;
+    private PersistentMap<ConfigResource, SettingsImage> settings;
     private int partitionCount;
     private long nextProducerId;
     private int firstLeaderEpoch;
@@ -39,6 +38,7 @@ public final class Replay {
         brokers = from.brokersById();
         topicsByName = from.topicsByName();
         topicsById = from.topicsById();
+        settings = from.settings();
         partitionCount = from.partitionCount();
         nextProducerId = from.nextProducerId();
         firstLeaderEpoch = from.firstLeaderEpoch();
@@ -59,6 +59,8 @@ public final class Replay {
             BrokerRegistered registration = brokers.get(change.brokerId()).registration();
             brokers =
                     brokers.with(change.brokerId(), new BrokerImage(registration, BrokerState.withId(change.state())));
+        } else if (record instanceof MetadataRecord.SettingsChanged change) {
+            setSettings(SettingsImage.of(change));
         } else if (record instanceof CountersAdvanced counters) {
             nextProducerId = counters.nextProducerId();
             firstLeaderEpoch = counters.firstLeaderEpoch();
@@ -74,7 +76,14 @@ public final class Replay {
         });
         editedPartitions.clear();
         return new MetadataImage(
-                endOffset, brokers, topicsByName, topicsById, partitionCount, nextProducerId, firstLeaderEpoch);
+                endOffset,
+                brokers,
+                topicsByName,
+                topicsById,
+                settings,
+                partitionCount,
+                nextProducerId,
+                firstLeaderEpoch);
     }
 
     /** Those that were created, changed or deleted. */
@@ -84,10 +93,17 @@ public final class Replay {
 
     private void createTopic(TopicCreated created) {
         check(topicsByName.get(TopicNames.collisionKey(created.name())) == null, "a name has one topic", created);
-        var settings = new TreeMap<String, String>();
-        for (TopicSettingValue setting : created.settings()) settings.put(setting.name(), setting.value());
-        putTopic(new TopicImage(
-                created.name(), created.topicId(), Collections.unmodifiableSortedMap(settings), List.of()));
+        putTopic(new TopicImage(created.name(), created.topicId(), SettingsImage.toMap(created.settings()), List.of()));
+    }
+
+    private void setSettings(SettingsImage changed) {
+        ConfigResource resource = changed.resource();
+        if (resource.type() == ConfigResource.Type.TOPIC) {
+            TopicImage topic = topicsByName.get(TopicNames.collisionKey(resource.name()));
+            putTopic(new TopicImage(topic.name(), topic.id(), changed.values(), topic.partitions()));
+        } else {
+            settings = changed.values().isEmpty() ? settings.without(resource) : settings.with(resource, changed);
+        }
     }
 
     private void putTopic(TopicImage topic) {

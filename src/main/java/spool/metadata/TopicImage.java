@@ -1,6 +1,5 @@
 package spool.metadata;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.UUID;
@@ -16,9 +15,7 @@ public record TopicImage(String name, UUID id, SortedMap<String, String> setting
     public static final int NO_LEADER = -1;
 
     public static MetadataRecord creationOf(String name, UUID id, SortedMap<String, String> settings) {
-        var values = new ArrayList<MetadataRecord.TopicSettingValue>();
-        settings.forEach((setting, text) -> values.add(new MetadataRecord.TopicSettingValue(setting, text)));
-        return new MetadataRecord.TopicCreated(name, id, values);
+        return new MetadataRecord.TopicCreated(name, id, SettingsImage.toList(settings));
     }
 
     public boolean hasPartition(int partition) {

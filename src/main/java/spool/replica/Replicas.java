@@ -50,6 +50,7 @@ public final class Replicas {
     private final Set<UUID> doubtfulTopics = new LinkedHashSet<>();
     private Host host;
     private volatile MetadataImage latest;
+    private BrokerConfig inForce;
     private boolean isStopping;
 
     public Replicas(
@@ -91,6 +92,7 @@ public final class Replicas {
     public void start(String clusterId, long brokerEpoch, Runnable onStarted) {
         MetadataImage image = metadata.image();
         latest = image;
+        inForce = image.inForce(config);
         var identity = ReplicaReport.Request.DEFAULT
                 .withClusterId(clusterId)
                 .withBrokerId(config.nodeId())
@@ -104,7 +106,7 @@ public final class Replicas {
                 logger);
         var specs = new ArrayList<LogSpec>();
         for (TopicImage topic : image.topics()) {
-            TopicConfig topicConfig = config.topicConfig(topic.settings());
+            TopicConfig topicConfig = inForce.topicConfig(topic.settings());
             for (PartitionState state : topic.partitions()) {
                 if (state.replicas().contains(config.nodeId())) {
                     specs.add(specOf(topic, state.partition(), topicConfig));
@@ -115,7 +117,7 @@ public final class Replicas {
                 specs,
                 found -> loop.execute(() -> {
                     recovered = found;
-                    for (TopicImage topic : image.topics()) update(topic);
+                    for (TopicImage topic : image.topics()) update(topic, false);
                     recovered = LogStore.Recovered.NOTHING;
                     var perhapsChanged = new LinkedHashSet<>(byId.keySet());
                     for (TopicImage topic : metadata.image().topics()) perhapsChanged.add(topic.id());
@@ -144,8 +146,14 @@ public final class Replicas {
         for (UUID id : changedTopics) {
             if (image.topic(id) == null) delete(id);
         }
-        for (UUID id : changedTopics) {
-            if (image.topic(id) != null) update(image.topic(id));
+        BrokerConfig before = inForce;
+        inForce = image.inForce(before);
+        if (inForce != before) {
+            for (TopicImage topic : image.topics()) update(topic, true);
+        } else {
+            for (UUID id : changedTopics) {
+                if (image.topic(id) != null) update(image.topic(id), false);
+            }
         }
         if (haveBrokersChanged) byId.values().forEach(this::reviewIsrs);
     }
@@ -195,10 +203,11 @@ public final class Replicas {
         onWorkers(topic, Replica::delete);
     }
 
-    private void update(TopicImage topic) {
+    private void update(TopicImage topic, boolean hasNewDefaults) {
         LocalTopic old = byId.getOrDefault(topic.id(), LocalTopic.UNKNOWN_ID);
-        boolean sameSettings = old.image() != null && old.image().settings() == topic.settings();
-        TopicConfig topicConfig = sameSettings ? old.config() : config.topicConfig(topic.settings());
+        boolean sameSettings =
+                !hasNewDefaults && old.image() != null && old.image().settings() == topic.settings();
+        TopicConfig topicConfig = sameSettings ? old.config() : inForce.topicConfig(topic.settings());
         var replicas = new Replica[topic.partitions().size()];
         var damaged = new HashSet<>(old.damaged());
         for (PartitionState state : topic.partitions()) {

@@ -113,14 +113,17 @@ final class Arguments {
 
     /** The settings in the file that one flag names, overridden by those that another gives. */
     Map<String, String> settings(Flag file, Flag overrides) {
-        var settings = new TreeMap<String, String>();
-        if (has(file)) {
-            try (var disk = new RealDisk()) {
-                settings.putAll(PropertiesFile.read(disk, path(text(file))));
-            }
-        }
+        var settings = new TreeMap<>(file(file));
         settings.putAll(settings(overrides));
         return settings;
+    }
+
+    /** The settings in the file that the flag names, or none if the flag is not there. */
+    Map<String, String> file(Flag flag) {
+        if (!has(flag)) return Map.of();
+        try (var disk = new RealDisk()) {
+            return PropertiesFile.read(disk, path(text(flag)));
+        }
     }
 
     static Path path(String text) {

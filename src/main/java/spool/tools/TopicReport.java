@@ -51,7 +51,7 @@ final class TopicReport {
 
     void print(Session session, List<String> names) {
         Map<String, List<ConfigResult>> configs =
-                session.call(() -> session.admin().describeTopicConfigs(names));
+                session.call(() -> session.admin().configs().describeTopics(names));
         for (TopicResult topic : session.call(() -> session.admin().describeTopics(names, pageSize))) {
             // Kafka's tool lists settings in the order of a HashMap that holds them all.
             var settings = new HashMap<String, ConfigResult>();

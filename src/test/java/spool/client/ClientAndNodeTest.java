@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import spool.config.BrokerConfig;
+import spool.config.ConfigResource;
 import spool.protocol.DescribeCluster;
 import spool.server.Node;
 import spool.simulator.Machine;
@@ -53,7 +54,7 @@ class ClientAndNodeTest {
         DescribeCluster.Broker broker =
                 application.call(admin::describeCluster).brokers().get(0);
         assertThat(broker.host()).isEqualTo("broker-1");
-        assertThat(application.call(() -> admin.describeBrokerConfigs(broker.brokerId())))
+        assertThat(application.call(() -> admin.configs().describe(ConfigResource.broker(broker.brokerId()))))
                 .anyMatch(setting -> setting.name().equals("log.dirs") && "/data".equals(setting.value()));
         assertThatThrownBy(() -> application.call(() -> admin.deleteTopic("absent")))
                 .hasMessageContaining("Can't delete topic absent");

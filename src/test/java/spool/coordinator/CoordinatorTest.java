@@ -44,7 +44,7 @@ class CoordinatorTest {
         assertThat(findCoordinator().nodeId()).isEqualTo(1);
         assertThat(await(commit("g", 1))).isEqualTo(ErrorCode.NONE);
         String topic = TopicNames.CONSUMER_OFFSETS;
-        assertThat(cluster.await("settings", () -> cluster.admin().describeTopicConfigs(List.of(topic)))
+        assertThat(cluster.await("settings", () -> cluster.admin().configs().describeTopics(List.of(topic)))
                         .get(topic))
                 .anyMatch(setting -> setting.name().equals("cleanup.policy")
                         && setting.value().equals("compact"));

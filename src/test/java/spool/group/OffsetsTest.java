@@ -22,7 +22,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import spool.metadata.MetadataRecord.TopicSettingValue;
+import spool.metadata.MetadataRecord.SettingValue;
 import spool.protocol.OffsetCommit;
 import spool.protocol.OffsetCommit.PartitionCommit;
 import spool.protocol.OffsetDelete;
@@ -110,9 +110,9 @@ class OffsetsTest {
 
     @Test
     void idleOffsetsLastAsLongAsTheirTopicsRecordsFromSevenDaysToNinety() {
-        shard.createTopic("hour", 1, new TopicSettingValue("retention.ms", "3600000"));
-        shard.createTopic("month", 1, new TopicSettingValue("retention.ms", Long.toString(30 * DAY_MS)));
-        shard.createTopic("ever", 1, new TopicSettingValue("retention.ms", "-1"));
+        shard.createTopic("hour", 1, new SettingValue("retention.ms", "3600000"));
+        shard.createTopic("month", 1, new SettingValue("retention.ms", Long.toString(30 * DAY_MS)));
+        shard.createTopic("ever", 1, new SettingValue("retention.ms", "-1"));
         List<String> topics = List.of("hour", "month", "ever");
         topics.forEach(topic -> commit(shard, Commits.of(topic, 0, 1)));
         var lastDays = new TreeMap<String, Integer>();

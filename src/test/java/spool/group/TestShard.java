@@ -108,7 +108,7 @@ final class TestShard implements Shard<GroupKey, GroupValue> {
         nowMs = endMs;
     }
 
-    UUID createTopic(String name, int partitions, MetadataRecord.TopicSettingValue... settings) {
+    UUID createTopic(String name, int partitions, MetadataRecord.SettingValue... settings) {
         UUID id = Uuids.random(random);
         apply(TopicCreated.DEFAULT.withName(name).withTopicId(id).withSettings(List.of(settings)));
         growTopic(name, partitions);

@@ -117,7 +117,7 @@ public final class SimulatedCluster {
     }
 
     public TopicConfig configOf(TopicImage topic) {
-        return new BrokerConfig(nodes.get(0).settings()).topicConfig(topic.settings());
+        return image().configOf(topic, new BrokerConfig(nodes.get(0).settings()));
     }
 
     public int minInsyncReplicas(TopicImage topic) {

@@ -1,0 +1,175 @@
+package spool.tools;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import spool.client.ClientConfig;
+import spool.config.ConfigEntry.Source;
+import spool.config.ConfigResource;
+import spool.config.ConfigResource.Type;
+import spool.config.ValueType;
+import spool.protocol.DescribeConfigs.ConfigResult;
+import spool.runtime.Refusal;
+
+/** {@code kafka-configs.sh}. */
+final class ConfigCommand implements Tool {
+    private static final Flag DESCRIBE = Flag.of("describe", "Print the settings that have been changed.");
+    private static final Flag ALL = Flag.of("all", "With --describe, print the others too.");
+    private static final Flag ALTER = Flag.of("alter", "Change settings. They take effect at once.");
+    private static final Flag ADD_CONFIG =
+            Flag.of("add-config", "name=value,name=[item,item],...", "The settings to set.");
+    private static final Flag ADD_CONFIG_FILE = Flag.of("add-config-file", "file", "The same, from a properties file.");
+    private static final Flag DELETE_CONFIG =
+            Flag.of("delete-config", "name,name,...", "The settings that are to have their defaults again.");
+    private static final Flag ENTITY_TYPE = Flag.of("entity-type", "type", "topics, brokers or groups.");
+    private static final Flag ENTITY_NAME = Flag.of("entity-name", "name", "The topic, the group, or the broker's id.");
+    private static final Flag ENTITY_DEFAULT = Flag.of("entity-default", "With brokers: the defaults of them all.");
+    private static final Flag TOPIC = Flag.of("topic", "name", "Short for --entity-type topics --entity-name.");
+    private static final Flag BROKER = Flag.of("broker", "id", "Short for --entity-type brokers --entity-name.");
+    private static final Flag GROUP = Flag.of("group", "id", "Short for --entity-type groups --entity-name.");
+    private static final Flag BROKER_DEFAULTS =
+            Flag.of("broker-defaults", "Short for --entity-type brokers --entity-default.");
+
+    /** One name and its value, which is in brackets if it has commas. */
+    private static final Pattern PAIR =
+            Pattern.compile("\\G\\s*([^=,\\s]+)\\s*=\\s*(?:\\[([^]]*)]\\s*|([^,]*))(?:,|$)");
+
+    /** @param name null for all of the type */
+    private record Target(Type type, String name) {}
+
+    @Override
+    public String purpose() {
+        return "Shows and changes the settings of topics, brokers and groups, while the cluster runs.";
+    }
+
+    @Override
+    public List<Flag> flags() {
+        return List.of(
+                ClientFlags.BOOTSTRAP_SERVER,
+                DESCRIBE,
+                ALL,
+                ALTER,
+                ADD_CONFIG,
+                ADD_CONFIG_FILE,
+                DELETE_CONFIG,
+                ENTITY_TYPE,
+                ENTITY_NAME,
+                ENTITY_DEFAULT,
+                TOPIC,
+                BROKER,
+                GROUP,
+                BROKER_DEFAULTS,
+                ClientFlags.COMMAND_CONFIG,
+                ClientFlags.COMMAND_PROPERTY);
+    }
+
+    @Override
+    public void run(Arguments arguments, Terminal terminal) {
+        Flag action = arguments.oneOf(DESCRIBE, ALTER);
+        arguments.forbid(DESCRIBE, ADD_CONFIG, ADD_CONFIG_FILE, DELETE_CONFIG);
+        arguments.forbid(ALTER, ALL);
+        Target target = target(arguments);
+        Consumer<Session> work = action == ALTER
+                ? alter(target, arguments, terminal)
+                : session -> describe(session, target, arguments.has(ALL), terminal);
+        try (var session =
+                Session.open(new ClientConfig(ClientFlags.settings(arguments, terminal, List.of())), terminal)) {
+            work.accept(session);
+        }
+    }
+
+    private static Target target(Arguments arguments) {
+        Flag chooser = arguments.oneOf(ENTITY_TYPE, TOPIC, BROKER, GROUP, BROKER_DEFAULTS);
+        arguments.forbid(ENTITY_NAME, ENTITY_DEFAULT);
+        if (chooser != ENTITY_TYPE) arguments.forbid(chooser, ENTITY_NAME, ENTITY_DEFAULT);
+        if (chooser == BROKER_DEFAULTS) return new Target(Type.BROKER, "");
+
+        String word = chooser == ENTITY_TYPE
+                ? arguments
+                        .value(ENTITY_TYPE, ValueType.oneOf("topics", "brokers", "groups"), null)
+                        .replaceFirst("s$", "")
+                : chooser.name();
+        Type type = Type.valueOf(word.toUpperCase(Locale.ROOT));
+        if (arguments.has(ENTITY_DEFAULT)) {
+            if (type != Type.BROKER) throw new Refusal(ENTITY_DEFAULT + " is only for brokers");
+            return new Target(type, "");
+        }
+        Flag namer = chooser == ENTITY_TYPE ? ENTITY_NAME : chooser;
+        if (!arguments.has(namer)) return new Target(type, null);
+        return new Target(
+                type,
+                type == Type.BROKER
+                        ? arguments.value(namer, ValueType.intFrom(0), 0).toString()
+                        : arguments.text(namer));
+    }
+
+    private static Consumer<Session> alter(Target target, Arguments arguments, Terminal terminal) {
+        if (target.name == null) throw new Refusal(ALTER + " needs " + ENTITY_NAME + " or " + ENTITY_DEFAULT);
+        arguments.forbid(ADD_CONFIG, ADD_CONFIG_FILE);
+        Map<String, String> toSet =
+                arguments.has(ADD_CONFIG) ? pairs(arguments.text(ADD_CONFIG)) : arguments.file(ADD_CONFIG_FILE);
+        List<String> toDelete = arguments.value(DELETE_CONFIG, ValueType.LIST, List.of());
+        if (toSet.isEmpty() && toDelete.isEmpty()) {
+            throw new Refusal(ALTER + " needs " + ADD_CONFIG + ", " + ADD_CONFIG_FILE + " or " + DELETE_CONFIG);
+        }
+        var resource = new ConfigResource(target.type, target.name);
+        return session -> {
+            session.call(() -> session.admin().configs().alter(resource, toSet, toDelete));
+            terminal.println(
+                    "Completed updating " + (target.name.isEmpty() ? "default " : "") + "config for " + resource + ".");
+        };
+    }
+
+    private static Map<String, String> pairs(String text) {
+        var settings = new TreeMap<String, String>();
+        Matcher pair = PAIR.matcher(text);
+        for (int end = 0; end < text.length(); end = pair.end()) {
+            if (!pair.find()) {
+                throw new Refusal(ADD_CONFIG + " takes " + ADD_CONFIG.valueName() + ", not '" + text + "'");
+            }
+            settings.put(pair.group(1), Objects.requireNonNullElse(pair.group(2), pair.group(3)));
+        }
+        return settings;
+    }
+
+    private static void describe(Session session, Target target, boolean showsAll, Terminal terminal) {
+        var resources = new ArrayList<ConfigResource>();
+        if (target.name != null) {
+            resources.add(new ConfigResource(target.type, target.name));
+        } else {
+            resources.addAll(session.call(() -> session.admin().configs().list(target.type)));
+            if (target.type == Type.BROKER) resources.add(ConfigResource.CLUSTER);
+        }
+        for (ConfigResource resource : resources) {
+            var configs =
+                    new ArrayList<>(session.call(() -> session.admin().configs().describe(resource)));
+            String which = resource.equals(ConfigResource.CLUSTER) ? "Default" : showsAll ? "All" : "Dynamic";
+            terminal.println(which + " configs for " + resource + " are:");
+            configs.removeIf(config ->
+                    !showsAll && config.configSource() != Source.ownTo(resource).ordinal());
+            configs.sort(Comparator.comparing(ConfigResult::name));
+            for (ConfigResult config : configs) terminal.println(line(config));
+        }
+    }
+
+    private static String line(ConfigResult config) {
+        String synonyms = config.synonyms().stream()
+                .map(synonym ->
+                        nameOf(Source.values()[synonym.source()]) + ":" + synonym.name() + "=" + synonym.value())
+                .collect(Collectors.joining(", "));
+        return "  " + config.name() + "=" + config.value() + " sensitive=" + config.isSensitive() + " synonyms={"
+                + synonyms + "}";
+    }
+
+    private static String nameOf(Source source) {
+        return (source == Source.TOPIC || source == Source.GROUP ? "DYNAMIC_" : "") + source + "_CONFIG";
+    }
+}
