@@ -31,30 +31,26 @@ final class Bytes {
         LONGS.set(bytes, at, value);
     }
 
-    /** Copies literals, from one array to another. */
+    /** Copies literals, from one array to another. Most runs of them fit in a word. */
     static void copy(byte[] from, int fromAt, byte[] to, int toAt, int length) {
-        if (length <= SLACK) {
-            copyShort(from, fromAt, to, toAt, length);
-        } else {
-            System.arraycopy(from, fromAt, to, toAt, length);
-        }
+        putLong(to, toAt, longAt(from, fromAt));
+        if (length <= 8) return;
+        putLong(to, toAt + 8, longAt(from, fromAt + 8));
+        if (length > 16) System.arraycopy(from, fromAt, to, toAt, length);
     }
 
     /** Copies a match. One that is longer than its distance reads what it has just written, and so makes a pattern. */
     static void repeat(byte[] bytes, int at, int distance, int length) {
-        if (length <= SLACK && distance >= Long.BYTES) {
-            copyShort(bytes, at - distance, bytes, at, length);
-        } else {
+        if (length > SLACK || distance < Long.BYTES) {
             repeatByDoubling(bytes, at, distance, length);
+            return;
         }
-    }
-
-    private static void copyShort(byte[] from, int fromAt, byte[] to, int toAt, int length) {
-        putLong(to, toAt, longAt(from, fromAt));
-        putLong(to, toAt + 8, longAt(from, fromAt + 8));
+        int from = at - distance;
+        putLong(bytes, at, longAt(bytes, from));
+        putLong(bytes, at + 8, longAt(bytes, from + 8));
         if (length <= 16) return;
-        putLong(to, toAt + 16, longAt(from, fromAt + 16));
-        putLong(to, toAt + 24, longAt(from, fromAt + 24));
+        putLong(bytes, at + 16, longAt(bytes, from + 16));
+        putLong(bytes, at + 24, longAt(bytes, from + 24));
     }
 
     private static void repeatByDoubling(byte[] bytes, int at, int distance, int length) {

@@ -92,7 +92,9 @@ final class FseDistribution {
 
     private int likeliest() {
         int best = 0;
-        for (int symbol = 1; symbol < symbols; symbol++) if (shares[symbol] > shares[best]) best = symbol;
+        for (int symbol = 1; symbol < symbols; symbol++) {
+            if (shares[symbol] > shares[best]) best = symbol;
+        }
         return best;
     }
 

@@ -74,6 +74,9 @@ final class Lz4Decoder implements Decoder {
 
     /**
      * Returns the decoded size, or -1 if it needs more room. Starting again then is rare, and keeps this loop tight.
+     *
+     * <p>Do not break this up. Under 325 bytes of bytecode HotSpot inlines it into its callers' loops, and then the
+     * {@code decode-lz4} row of the benchmark loses a quarter or more.
      */
     private static int expand(Input block, byte[] out, int start, int room, int maxBytes) {
         byte[] in = block.bytes();
@@ -86,9 +89,9 @@ final class Lz4Decoder implements Decoder {
             int token = in[inAt++] & 0xff;
             int literals = token >>> 4;
             if (literals == Lz4.FULL_HALF) {
-                int extra = extraLength(in, inAt, inEnd);
-                inAt += extra / 255 + 1;
-                literals += extra;
+                int fullBytes = fullBytes(in, inAt, inEnd);
+                inAt += fullBytes;
+                literals += 255 * fullBytes + (in[inAt++] & 0xff);
             }
             if (literals > inEnd - inAt) throw Input.cutShort();
             if (literals > outEnd - outAt) return -1;
@@ -96,7 +99,9 @@ final class Lz4Decoder implements Decoder {
             inAt += literals;
             outAt += literals;
             if (inAt == inEnd) {
-                if (lastMatchAt >= 0) checkEnding(literals, maxBytes - (lastMatchAt - start));
+                boolean endsWell =
+                        literals >= Lz4.LAST_LITERALS && lastMatchAt - start <= maxBytes - Lz4.LAST_MATCH_MARGIN;
+                if (lastMatchAt >= 0 && !endsWell) throw corrupt("an lz4 block has a match too near its end");
                 return outAt - start;
             }
 
@@ -104,9 +109,9 @@ final class Lz4Decoder implements Decoder {
             inAt += 2;
             int length = (token & Lz4.FULL_HALF) + Lz4.MIN_MATCH;
             if (length == Lz4.FULL_HALF + Lz4.MIN_MATCH) {
-                int extra = extraLength(in, inAt, inEnd);
-                inAt += extra < 255 ? 1 : extra / 255 + 1;
-                length += extra;
+                int fullBytes = fullBytes(in, inAt, inEnd);
+                inAt += fullBytes;
+                length += 255 * fullBytes + (in[inAt++] & 0xff);
             }
             if (distance == 0 || distance > outAt - start) throw DecompressionException.badDistance();
             if (length > outEnd - outAt) return -1;
@@ -116,17 +121,11 @@ final class Lz4Decoder implements Decoder {
         }
     }
 
-    /** Adds up bytes, as far as the first that is not 255. */
-    private static int extraLength(byte[] in, int from, int end) {
+    /** A length goes on as far as the first byte that is not 255. */
+    private static int fullBytes(byte[] in, int from, int end) {
         int at = from;
         while (in[at] == (byte) 255 && at < end) at++;
-        return 255 * (at - from) + (in[at] & 0xff);
-    }
-
-    private static void checkEnding(int lastLiterals, int lastMatchMargin) {
-        if (lastLiterals < Lz4.LAST_LITERALS || lastMatchMargin < Lz4.LAST_MATCH_MARGIN) {
-            throw corrupt("an lz4 block has a match too near its end");
-        }
+        return at - from;
     }
 
     private static DecompressionException blockTooLarge() {

@@ -2,9 +2,11 @@ package spool.interop.codecs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -14,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import spool.compress.Codec;
 import spool.compress.Compression;
+import spool.record.Buffers;
 
 /** We read whatever the native libraries write, and they read whatever we write. */
 class CodecPropertyTest {
@@ -119,6 +122,30 @@ class CodecPropertyTest {
             var plain = ByteBuffer.wrap(Sample.MIXED.make(random.nextInt(20_000), random));
             assertThat(compression.compress(codec, plain)).isEqualTo(new Compression().compress(codec, plain));
         }
+    }
+
+    /**
+     * kafka-python reads the versions in the one, and decoders that take a frame in one call need the size in the
+     * other.
+     */
+    @Test
+    void ourHeadersSuitTheFussiestReaders() {
+        byte[] plain = Sample.TEXT.make(3_000_000, random);
+
+        assertThat(compression.compress(Codec.SNAPPY, ByteBuffer.wrap(plain)).limit(16))
+                .isEqualTo(ByteBuffer.wrap(Reference.xerial(new byte[1], 1024), 0, 16));
+        for (int size : new int[] {0, 255, 256, 65_536, plain.length}) {
+            byte[] frame = Buffers.toArray(compression.compress(Codec.ZSTD, ByteBuffer.wrap(plain, 0, size)));
+            assertThat(Zstd.getFrameContentSize(frame)).isEqualTo(size);
+        }
+    }
+
+    /** Encoders seldom write so many. Each of these is a match of three bytes, and takes no bits at all. */
+    @Test
+    void weReadAZstdBlockOfOver32512Sequences() throws IOException {
+        byte[] frame = HexFormat.of().parseHex("28b52ffd0038" + "20000061626364" + "4d000000ff10005400000001");
+
+        assertWeRead(Codec.ZSTD, frame, Reference.decode(Codec.ZSTD, ByteBuffer.wrap(frame)), "by hand");
     }
 
     private void assertWeRead(Codec codec, byte[] packed, byte[] plain, Object what) {

@@ -83,7 +83,9 @@ final class Reference {
     static byte[] lz4(byte[] plain, int level, BLOCKSIZE blockSize, int fields) {
         var flags = new ArrayList<>(List.of(Bits.BLOCK_INDEPENDENCE));
         var optional = List.of(Bits.BLOCK_CHECKSUM, Bits.CONTENT_SIZE, Bits.CONTENT_CHECKSUM);
-        for (int i = 0; i < optional.size(); i++) if ((fields >> i & 1) != 0) flags.add(optional.get(i));
+        for (int i = 0; i < optional.size(); i++) {
+            if ((fields >> i & 1) != 0) flags.add(optional.get(i));
+        }
         LZ4Factory factory = LZ4Factory.fastestInstance();
         var compressor = level == LZ4_FAST ? factory.fastCompressor() : factory.highCompressor(level);
         var hash = XXHashFactory.fastestInstance().hash32();
