@@ -13,9 +13,7 @@ final class ConsumerGroupDescribeHandler extends GroupHandler<Request, Response>
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        int operations = request.includeAuthorizedOperations()
-                ? GROUP_OPERATIONS
-                : DescribedGroup.DEFAULT.authorizedOperations();
+        int operations = authorizedOperations(request.includeAuthorizedOperations());
         groups.askEach(
                 request.groupIds(),
                 id -> id,

@@ -18,9 +18,7 @@ final class DescribeGroupsHandler extends GroupHandler<Request, Response> {
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        int operations = request.includeAuthorizedOperations()
-                ? GROUP_OPERATIONS
-                : DescribedGroup.DEFAULT.authorizedOperations();
+        int operations = authorizedOperations(request.includeAuthorizedOperations());
         groups.askEach(
                 request.groups(),
                 id -> id,

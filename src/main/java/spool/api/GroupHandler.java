@@ -8,7 +8,9 @@ import spool.protocol.Message;
 /** A handler whose work is done on a group's shard, so that the reactor only has to pass it on. */
 abstract class GroupHandler<Q extends Message, R extends Message> implements Handler<Q, R> {
     /** Read, delete, describe, and describe and alter settings. With no authorizer, all are allowed. */
-    static final int GROUP_OPERATIONS = 0b1101_0100_1000;
+    private static final int GROUP_OPERATIONS = 0b1101_0100_1000;
+
+    private static final int NOT_ASKED_FOR = Integer.MIN_VALUE;
 
     final GroupCoordinator groups;
 
@@ -24,5 +26,9 @@ abstract class GroupHandler<Q extends Message, R extends Message> implements Han
     static Requester requesterOf(Call<?> call) {
         String clientId = Objects.requireNonNullElse(call.exchange().header().clientId(), "");
         return new Requester(clientId, "/" + call.caller().address().host(), call.version());
+    }
+
+    static int authorizedOperations(boolean areAskedFor) {
+        return areAskedFor ? GROUP_OPERATIONS : NOT_ASKED_FOR;
     }
 }

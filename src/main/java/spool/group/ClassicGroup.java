@@ -85,7 +85,7 @@ final class ClassicGroup implements Membership, ClassicRequests {
             return;
         }
         ClassicMember member = add(id, request, requester);
-if (member.instanceId() != null) saveNewId(member.terms());
+        if (member.instanceId() != null) saveNewId(member.terms());
         rounds.join(member, reply, ClassicRequests.explained("member " + id + " joined", request.reason()));
         if (member.isJoining()) member.expireIn(NEW_MEMBER_TIMEOUT_MS);
     }
@@ -120,7 +120,7 @@ if (member.instanceId() != null) saveNewId(member.terms());
         if (state() != GroupState.STABLE
                 || !rounds.keepsProtocol()
                 || !topicsOf(old).equals(topicsOf(member))) {
-saveNewId(member.terms());
+            saveNewId(member.terms());
             rounds.join(
                     member,
                     reply,
@@ -151,7 +151,7 @@ saveNewId(member.terms());
                 .withClientHost(requester.host())
                 .withSessionTimeoutMs(request.sessionTimeoutMs())
                 .withRebalanceTimeoutMs(request.rebalanceTimeoutMs());
-        
+
         return rounds.add(request.protocolType(), terms, ProtocolSupport.offeredIn(request));
     }
 

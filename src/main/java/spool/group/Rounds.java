@@ -180,7 +180,7 @@ final class Rounds {
         List<ClassicMember> late = List.copyOf(awaited);
         if (state != GroupState.PREPARING_REBALANCE) {
             if (late.isEmpty()) return; // The last was a static member, and has been replaced.
-// Without this, a leader that heartbeats but never assigns would hold the group for ever.
+            // Without this, a leader that heartbeats but never assigns would hold the group for ever.
             late.forEach(member -> drop(member, ErrorCode.UNKNOWN_MEMBER_ID));
             prepare(late.size() + " member(s) did not sync in time, among them "
                     + late.get(0).id());

@@ -135,7 +135,7 @@ class ClassicGroupTest {
     void aFollowerThatLostAnAnswerGetsItAgainButALeaderStartsARound() {
         settle(shard, ann, bob);
         bob.owned = List.of(); // As in the join whose answer was lost.
-assertThat(bob.join().get().generationId()).isEqualTo(1);
+        assertThat(bob.join().get().generationId()).isEqualTo(1);
         assertThat(ann.heartbeat()).isEqualTo(NONE);
         assertThat(ann.join().isWaiting()).isTrue();
         assertThat(bob.heartbeat()).isEqualTo(REBALANCE_IN_PROGRESS);
