@@ -24,6 +24,7 @@ import spool.simulator.Simulation;
  */
 public final class Faults {
     private static final int LONGEST_MS = 8000;
+    private static final int AFTERWARDS_MS = 50;
     private static final int MAX_AMBUSHES = 25;
 
     private final SimulatedCluster cluster;
@@ -47,11 +48,12 @@ public final class Faults {
         this.cluster = cluster;
         this.simulation = cluster.simulation();
         this.random = simulation.random();
-        this.meanGapMs = 300 << random.nextInt(4);
+        this.meanGapMs = 150 << random.nextInt(4);
         this.ambushOdds = List.of(2, 6, 20, Integer.MAX_VALUE).get(random.nextInt(4));
         this.shortestMs = random.nextBoolean() ? 2 : 200;
+        int oddsOfEachKind = random.nextInt(2, 5);
         for (Fault fault : Fault.values()) {
-            if (random.nextInt(5) < 2 && isTolerated.test(fault)) add(node -> fault.strike(this, node));
+            if (random.nextInt(oddsOfEachKind) == 0 && isTolerated.test(fault)) add(node -> fault.strike(this, node));
         }
     }
 
@@ -60,10 +62,17 @@ public final class Faults {
         kinds.add(fault);
     }
 
+    /** This is a telling moment, as when something has just been promised. A fault may strike within milliseconds. */
+    public void ambush(SimulatedNode victim) {
+        if (isActive && random.nextInt(ambushOdds) == 0 && ambushes++ < MAX_AMBUSHES) {
+            simulation.afterUs(random.nextInt(1 << random.nextInt(7, 13)), () -> strike(victim));
+        }
+    }
+
     /** Undoes a fault after a while, or when the faults stop. */
     public void later(Runnable undo) {
         undoings.add(undo);
-        simulation.after(durationMs(), () -> {
+        simulation.after(isActive ? durationMs() : random.nextInt(AFTERWARDS_MS), () -> {
             if (undoings.remove(undo)) undo.run();
         });
     }
@@ -154,7 +163,7 @@ public final class Faults {
         return random;
     }
 
-    SimulatedNode anyNode() {
+    public SimulatedNode anyNode() {
         return cluster.nodes().get(random.nextInt(cluster.nodes().size()));
     }
 
@@ -184,10 +193,7 @@ public final class Faults {
             leader = quorum.leader();
             image = node.image();
             // Decisions are many, and would use up the ambushes.
-            if (!hasElectionNews && random.nextInt(4) > 0) return;
-            if (random.nextInt(ambushOdds) == 0 && ambushes++ < MAX_AMBUSHES) {
-                simulation.afterUs(random.nextInt(4000), () -> strike(random.nextBoolean() ? node : anyNode()));
-            }
+            if (hasElectionNews || random.nextInt(4) == 0) ambush(random.nextBoolean() ? node : anyNode());
         }
 
         @Override

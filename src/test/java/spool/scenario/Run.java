@@ -60,7 +60,8 @@ public final class Run {
         draw.accept("num.io.threads", List.of(1, 2));
         draw.accept("background.threads", List.of(2, 4));
         // Stated, so that a topic made before every broker has registered is refused, not given fewer replicas.
-        draw.accept("default.replication.factor", List.of(Math.min(3, topology.brokerCount())));
+        int brokers = topology.brokerCount();
+        draw.accept("default.replication.factor", brokers < 3 ? List.of(brokers) : List.of(2, 3, 3, 3, 3, 3, brokers));
         settings.put("auto.create.topics.enable", "false");
         return settings;
     }

@@ -11,6 +11,7 @@ final class Workloads {
 
     static {
         BY_NAME.put("idle", Idle::new);
+        BY_NAME.put("records", RecordsWorkload::new);
     }
 
     private Workloads() {}
