@@ -122,6 +122,11 @@ public final class SlowDisk implements Disk {
         }
 
         @Override
+        public void renameTo(Path newPath) {
+            file.renameTo(newPath);
+        }
+
+        @Override
         public ByteBuffer map(int sizeBytes) {
             return file.map(sizeBytes);
         }

@@ -188,6 +188,29 @@ public final class BrokerSettings {
             intBetween(0, 1 << 20),
             "262144",
             "A partition with more than this to commit in one round flushes its own segment instead of the journal.");
+    public static final Setting<Long> LOG_RETENTION_CHECK_INTERVAL_MS =
+            declare("log.retention.check.interval.ms", longFrom(1), "300000", "How often old segments are looked for.");
+    public static final Setting<Boolean> LOG_CLEANER_ENABLE =
+            declare("log.cleaner.enable", BOOLEAN, "true", "Whether logs are compacted.");
+    public static final Setting<Long> LOG_CLEANER_BACKOFF_MS = declare(
+            "log.cleaner.backoff.ms",
+            longFrom(0),
+            "15000",
+            "How often logs that are due for compaction are looked for.");
+    public static final Setting<Integer> LOG_CLEANER_THREADS =
+            declare("log.cleaner.threads", intBetween(0, 1024), "1", "How many logs are compacted at once.");
+    public static final Setting<Long> LOG_CLEANER_DEDUPE_BUFFER_SIZE = declare(
+            "log.cleaner.dedupe.buffer.size",
+            longFrom(1),
+            "134217728",
+            "The memory for keys during compaction, up to a quarter of the heap. More keys take more passes.");
+    public static final Setting<Integer> LOG_CLEANER_IO_BUFFER_SIZE = declare(
+            "log.cleaner.io.buffer.size", intFrom(0), "524288", "The memory for compaction's reads and writes.");
+    public static final Setting<Double> LOG_CLEANER_IO_MAX_BYTES_PER_SECOND = declare(
+            "log.cleaner.io.max.bytes.per.second",
+            ValueType.POSITIVE,
+            Double.toString(Double.MAX_VALUE),
+            "The most that compaction reads in a second.");
     public static final Setting<Integer> BACKGROUND_THREADS = declare(
             "background.threads", intBetween(1, 1024), "16", "The most threads that may wait on the disk at once.");
     public static final Setting<Integer> PRODUCER_ID_EXPIRATION_MS = declare(

@@ -37,6 +37,14 @@ public abstract class ValueType<T> {
         }
     };
 
+    public static final ValueType<Double> POSITIVE = new ValueType<>(Kind.DOUBLE, "a number above 0") {
+        @Override
+        Double read(String text) {
+            double value = Double.parseDouble(text);
+            return value > 0 ? value : null;
+        }
+    };
+
     private final Kind kind;
     private final String description;
 

@@ -117,9 +117,11 @@ final class Checkpointer {
 
     private void flush(CommitState state, Log.Snapshot snapshot, Runnable onDone) {
         state.onWritten(snapshot.view());
+        // Taken now: a truncation that comes during the flush voids entries that this older snapshot still needs.
+        long journalFrom = state.journalFrom();
         state.flushFiles(resources.diskThreads(), loop, flusher -> flusher.flushAll(snapshot), () -> {
             state.onDurable(snapshot.view());
-            if (!state.log().isDeleted()) file.put(snapshot.checkpoint().withJournalFrom(state.journalFrom()));
+            if (!state.log().isDeleted()) file.put(snapshot.checkpoint().withJournalFrom(journalFrom));
             onDone.run();
         });
     }

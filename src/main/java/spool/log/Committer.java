@@ -56,6 +56,15 @@ final class Committer {
                         () -> log.log().spec().owner().execute(onDone))));
     }
 
+    /** Called by the log's owner: flushes the names in the log's directory, ahead of whatever it asks for next. */
+    void flushNames(CommitState log) {
+        loop.execute(() -> log.flushFiles(diskThreads, loop, LogFlusher::flushNames, () -> {}));
+    }
+
+    void inBackground(Runnable job) {
+        diskThreads.execute(job);
+    }
+
     /** Like {@link #save}, for a log that has lost its end. */
     void rewind(CommitState log, Log.Snapshot snapshot, Runnable cutFiles, Runnable onDone) {
         loop.execute(() -> log.rewind(snapshot.view(), journal.nextSequence()));

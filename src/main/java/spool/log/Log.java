@@ -4,11 +4,17 @@ import static spool.runtime.Invariants.check;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import spool.config.TopicConfig;
+import spool.config.TopicSettings;
 import spool.protocol.TopicPartition;
 import spool.protocol.Uuids;
+import spool.record.BatchRewriter;
 import spool.record.MalformedBatchException;
 import spool.record.RecordBatch;
 import spool.runtime.DiskFile;
@@ -33,14 +39,19 @@ public final class Log {
     private final LogContents contents;
     private final Committer committer;
     private final CommitState commitState;
+    private final Compaction compaction;
     private final OncePerTurn write;
     private final List<ByteBuffer> unwritten = new ArrayList<>();
+
+    /** Segments that have left the log, and whose files are still open. */
+    private final Set<Segment> outgoing = new LinkedHashSet<>(0);
 
     private TopicConfig config;
     private Runnable listener = () -> {};
     private LogView view;
     private int unwrittenBytes;
     private long flushedOffset;
+    private long durableStartOffset;
     private long nextReportAtBytes;
     private boolean isCutting;
     private volatile boolean isDeleted;
@@ -56,6 +67,8 @@ public final class Log {
         this.flushedOffset = view.endOffset();
         this.write = new OncePerTurn(spec.owner(), this::write);
         this.commitState = new CommitState(this, flusher, view, journalFrom);
+        this.durableStartOffset = view.startOffset();
+        this.compaction = new Compaction(this);
     }
 
     /** Gives the batch its offsets and appends it. Its buffer must last until the end of this turn. */
@@ -68,13 +81,13 @@ public final class Log {
      * Appends a leader's batches as they are, for as long as each is whole and follows on. Returns whether all did.
      *
      * @param leaderEpoch no batch may be newer: a zero-copy send that outlives its leader can carry later bytes
+     * @param sparseOffset the leader's {@link LogView#sparseOffset}: only up to there may the batches leave gaps
      */
-    public boolean appendCopies(ByteBuffer batches, int leaderEpoch, Consumer<RecordBatch> onAppended) {
+    public boolean appendCopies(ByteBuffer batches, int leaderEpoch, long sparseOffset, Consumer<RecordBatch> onAppended) {
         int copiedBytes = 0;
         try {
             for (RecordBatch batch : RecordBatch.split(batches)) {
-                if (batch.leaderEpoch() > leaderEpoch || !contents.isFollowedBy(batch)) break;
-                add(batch);
+                if (batch.leaderEpoch() > leaderEpoch || !copy(batch, sparseOffset)) break;
                 onAppended.accept(batch);
                 copiedBytes += batch.sizeBytes();
             }
@@ -82,6 +95,33 @@ public final class Log {
             return false;
         }
         return copiedBytes == batches.remaining();
+    }
+
+    private boolean copy(RecordBatch batch, long sparseOffset) {
+        if (contents.isFollowedBy(batch)) {
+            add(batch);
+        } else if (batch.baseOffset() > endOffset() && batch.baseOffset() <= sparseOffset && contents.isSound(batch)) {
+            fillGapTo(batch.baseOffset(), batch.leaderEpoch());
+            add(batch);
+        } else if (batch.recordCount() == 0 && contents.holdsEnd(batch) && contents.isSound(batch)) {
+            fillGapTo(batch.nextOffset(), batch.leaderEpoch()); // The leader's own filling, of a longer gap.
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /**
+     * With empty batches, so that whatever recovery has to read is free of gaps, and a flipped bit in a base offset
+     * can't pass for one. Compaction keeps each epoch's first batch, so a gap belongs to the epoch before it.
+     */
+    private void fillGapTo(long offset, int nextEpoch) {
+        int epoch = contents.epochs().starts().isEmpty()
+                ? nextEpoch
+                : contents.epochs().latest();
+        while (endOffset() < offset) {
+            append(BatchRewriter.placeholder((int) Math.min(offset - endOffset(), Integer.MAX_VALUE) - 1), epoch);
+        }
     }
 
     private void add(RecordBatch batch) {
@@ -108,12 +148,22 @@ public final class Log {
     private void roll() {
         if (contents.activeSegment() == null) {
             files.createDirectory(spec.id().topicId());
+            if (!contents.epochs().starts().isEmpty()) files.writeEpochs(contents.epochs());
         } else {
             writeToSegment();
         }
         long baseOffset = contents.endOffset();
         DiskFile file = files.create(baseOffset, LogFiles.LOG);
         contents.roll(Segment.startOn(file, files, baseOffset, spec.owner().wallMs()));
+    }
+
+    /** Ends the active segment now, so that it can be compacted or dropped. */
+    void rollUnlessEmpty() {
+        write();
+        if (view.segments().isEmpty() || view.sizeOf(view.lastSegment()) == 0) return;
+        roll();
+        view = contents.view();
+        listener.run();
     }
 
     private void write() {
@@ -158,20 +208,23 @@ public final class Log {
         truncateTo(Math.min(leaders.offset(), view.endOfEpoch(leaders.epoch()).offset()), reader);
     }
 
-    /** Drops the batch that holds this offset, and all after it. Appends must wait until {@link #isCutting} is over. */
+    /**
+     * Drops the batch that holds this offset, and all after it. Appends must wait until {@link #isCutting} is over. If
+     * compaction has seen any of those, they may have replaced older records, so those must be fetched again too.
+     */
     public void truncateTo(long offset, LogReader reader) {
         write();
         check(offset < view.endOffset(), "a truncation drops something", spec.name());
-        if (view.segments().isEmpty() || offset < view.startOffset()) {
-            restartAt(offset, RecordBatch.NO_LEADER_EPOCH);
+        boolean keepsSome = !view.segments().isEmpty() && offset >= Math.max(view.startOffset(), view.sparseOffset());
+        LogReader.Cut cut = keepsSome ? reader.findCut(view, offset, files) : null;
+        if (cut == null || cut.endOffset() < view.startOffset()) {
+            restartAt(Math.min(offset, view.startOffset()), RecordBatch.NO_LEADER_EPOCH);
             return;
         }
         List<Segment> replaced = view.segmentsFrom(offset);
-        LogReader.Cut cut = reader.findCut(view, offset, files);
         contents.truncate(cut.endOffset(), cut.lastSegment());
         files.writeEpochs(contents.epochs());
-        cut(() -> {
-            replaced.get(0).close();
+        cut(replaced, () -> {
             files.deleteSegments(replaced.subList(1, replaced.size()));
             cut.lastSegment().cutFiles();
         });
@@ -192,20 +245,27 @@ public final class Log {
                 .withHighestForgottenProducerId(offset == 0 ? RecordBatch.NO_PRODUCER_ID : Long.MAX_VALUE)
                 .withEpochs(lastEpoch < 0 ? List.of() : List.of(new LogCheckpoint.EpochStart(lastEpoch, offset - 1)));
         contents.restore(empty, List.of());
-        cut(() -> {
-            dropped.forEach(Segment::close);
+        cut(dropped, () -> {
             if (!dropped.isEmpty()) files.deleteDirectory();
         });
     }
 
     /** The checkpoint goes first. If the files were cut before it, a crash between the two would look like damage. */
-    private void cut(Runnable cutFiles) {
+    private void cut(List<Segment> dropped, Runnable cutFiles) {
         check(!isCutting, "a log is cut once at a time", spec.name());
         isCutting = true;
         view = contents.view();
         flushedOffset = Math.min(flushedOffset, view.endOffset());
-        committer.rewind(commitState, new Snapshot(view, contents.checkpoint()), cutFiles, () -> {
+        outgoing.addAll(dropped);
+        compaction.onCut();
+        Runnable closeAndCut = () -> {
+            dropped.forEach(Segment::close);
+            files.unlessGone(cutFiles);
+        };
+        committer.rewind(commitState, new Snapshot(view, contents.checkpoint()), closeAndCut, () -> {
             isCutting = false;
+            dropped.forEach(outgoing::remove);
+            durableStartOffset = view.startOffset();
             onFlushed(view);
         });
         listener.run();
@@ -223,17 +283,58 @@ public final class Log {
                 offset >= view.startOffset() && offset <= highWatermark() && !isCutting,
                 "only committed records are deleted",
                 spec.name());
+        if (offset == view.endOffset()) rollUnlessEmpty();
         List<Segment> before = view.segments();
         contents.startAt(offset);
+        saveChange(before, List.of(), () -> {
+            durableStartOffset = offset;
+            onDurable.run();
+        });
+    }
+
+    /** The log's start will not fall below this, whatever happens to the power. */
+    public long durableStartOffset() {
+        return Math.min(durableStartOffset, view.startOffset());
+    }
+
+    /**
+     * Readers see the compacted segments at once. The swap takes effect on disk with the checkpoint that names them.
+     */
+    void replace(CompactionPass.Swap swap, Runnable onDurable) {
+        write();
+        List<Segment> before = view.segments();
+        contents.replace(swap);
+        committer.flushNames(commitState);
+        saveChange(before, swap.cleaned(), onDurable);
+    }
+
+    /** Saves a checkpoint, and then changes the files' names to match it. Recovery would do the same. */
+    private void saveChange(List<Segment> before, List<Segment> staged, Runnable onDurable) {
         view = contents.view();
-        List<Segment> dropped =
-                before.subList(0, before.size() - view.segments().size());
+        var present = new HashSet<>(view.segments());
+        List<Segment> dropped = Stream.concat(before.stream(), staged.stream())
+                .filter(segment -> !present.contains(segment))
+                .toList();
+        outgoing.addAll(dropped);
+        Runnable rename = () -> {
+            dropped.forEach(files::retire);
+            staged.stream().filter(present::contains).forEach(files::install);
+        };
         committer.save(
-                commitState,
-                new Snapshot(view, contents.checkpoint()),
-                flusher -> files.deleteSegments(dropped),
-                onDurable);
+                commitState, new Snapshot(view, contents.checkpoint()), flusher -> files.unlessGone(rename), () -> {
+                    purgeLater(dropped);
+                    onDurable.run();
+                    if (!isDeleted) listener.run();
+                });
         listener.run();
+    }
+
+    private void purgeLater(List<Segment> retired) {
+        if (retired.isEmpty()) return;
+        spec.owner().schedule(config.get(TopicSettings.FILE_DELETE_DELAY_MS), () -> {
+            retired.forEach(outgoing::remove);
+            committer.inBackground(() -> retired.forEach(files::purge));
+        });
     }
 
     /** Frees the directory's name at once, and removes the files in the background. Reads under way fail. */
@@ -241,9 +342,9 @@ public final class Log {
         isDeleted = true;
         unwritten.clear();
         contents.close();
-        boolean hasFiles = contents.activeSegment() != null;
+        outgoing.forEach(Segment::close);
         String uniqueName = Uuids.format(spec.id().topicId()) + "-" + spec.id().partition();
-        committer.forget(commitState, hasFiles ? files.renameForDeletion(uniqueName) : null);
+        committer.forget(commitState, files.renameForDeletion(uniqueName));
     }
 
     /** @param onChange runs after each write, and whenever {@link #flushedOffset} moves */
@@ -302,6 +403,14 @@ public final class Log {
 
     public ProducerStates producers() {
         return contents.producers();
+    }
+
+    public Compaction compaction() {
+        return compaction;
+    }
+
+    LogFiles files() {
+        return files;
     }
 
     LogSpec spec() {

@@ -1,7 +1,10 @@
 package spool.log;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import spool.log.LogCheckpoint.Compacted;
 import spool.log.LogCheckpoint.SegmentState;
 import spool.protocol.PartitionId;
 import spool.record.RecordBatch;
@@ -13,6 +16,7 @@ final class LogContents {
     private long startOffset;
     private List<Segment> segments;
     private LeaderEpochs epochs;
+    private Compacted compacted;
     private long endOffset;
     private long highWatermark;
     private long appendedBytes;
@@ -26,12 +30,14 @@ final class LogContents {
         this.segments = List.copyOf(newSegments);
         this.producers = new ProducerStates(checkpoint);
         this.epochs = checkpoint.epochs().isEmpty() ? LeaderEpochs.NONE : new LeaderEpochs(checkpoint.epochs());
+        this.compacted = checkpoint.compacted();
         this.startOffset = checkpoint.startOffset();
         this.endOffset = checkpoint.endOffset();
         this.highWatermark = checkpoint.highWatermark();
     }
 
     void add(RecordBatch batch, int indexIntervalBytes, long wallMs) {
+        activeSegment().startAgeIfEmpty(wallMs);
         activeSegment().add(batch, indexIntervalBytes);
         epochs = epochs.after(batch);
         producers.record(batch, wallMs, highWatermark);
@@ -41,7 +47,17 @@ final class LogContents {
 
     /** The checksum leaves out the base offset and the leader epoch, so those are checked against what came before. */
     boolean isFollowedBy(RecordBatch batch) {
-        return batch.baseOffset() == endOffset && batch.leaderEpoch() >= epochs.latest() && batch.checksumMatches();
+        // A log that starts afresh from its leader's start offset may start in the middle of a batch.
+        boolean isEmpty = segments.isEmpty() || segments.get(0).sizeBytes() == 0;
+        return (batch.baseOffset() == endOffset || isEmpty && holdsEnd(batch)) && isSound(batch);
+    }
+
+    boolean isSound(RecordBatch batch) {
+        return batch.leaderEpoch() >= epochs.latest() && batch.checksumMatches();
+    }
+
+    boolean holdsEnd(RecordBatch batch) {
+        return batch.baseOffset() < endOffset && endOffset <= batch.lastOffset();
     }
 
     void roll(Segment next) {
@@ -60,7 +76,7 @@ final class LogContents {
         epochs = epochs.before(offset);
         producers.truncateTo(offset);
         endOffset = offset;
-        startOffset = Math.min(startOffset, offset);
+
         highWatermark = Math.min(highWatermark, offset);
     }
 
@@ -69,13 +85,24 @@ final class LogContents {
         startOffset = offset;
     }
 
+    /** Retention may have dropped some of the replaced segments meanwhile, and then their copies go the same way. */
+    void replace(CompactionPass.Swap swap) {
+        var merged = new ArrayList<>(segments);
+        merged.removeAll(new HashSet<>(swap.replaced()));
+        merged.addAll(swap.cleaned());
+        merged.sort(Comparator.comparingLong(Segment::baseOffset));
+        segments = merged;
+        compacted = swap.compacted();
+        startAt(startOffset);
+    }
+
     /** Null until the first {@link #roll}. */
     Segment activeSegment() {
         return segments.isEmpty() ? null : segments.get(segments.size() - 1);
     }
 
     LogView view() {
-        return new LogView(segments, epochs, startOffset, endOffset, appendedBytes);
+        return new LogView(segments, epochs, compacted, startOffset, endOffset, appendedBytes);
     }
 
     /** True of the files once they have been flushed. */
@@ -94,7 +121,8 @@ final class LogContents {
                 producers.highestForgottenId(),
                 states,
                 epochs.starts(),
-                producers.snapshot());
+                producers.snapshot(),
+                compacted);
     }
 
     void close() {

@@ -2,9 +2,12 @@ package spool.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,19 +17,51 @@ import spool.protocol.Uuids;
 import spool.runtime.Disk;
 import spool.runtime.DiskFile;
 
-/** The names of one partition's files, and the two small text files among them. All are as Kafka has them. */
-record LogFiles(Disk disk, Path directory) {
+/**
+ * The names of one partition's files, and the two small text files among them. All are as Kafka has them.
+ *
+ * <p>Compaction writes a segment under staging names, and a segment that has left the log lingers under a retired name.
+ */
+final class LogFiles {
     static final String LOG = ".log";
     static final String OFFSET_INDEX = ".index";
     static final String TIME_INDEX = ".timeindex";
     static final String DELETED = "-delete";
 
     private static final List<String> SEGMENT_SUFFIXES = List.of(LOG, OFFSET_INDEX, TIME_INDEX);
+    private static final String STAGED = ".cleaned";
+    private static final String RETIRED = ".deleted";
     private static final int NAME_DIGITS = 20;
     private static final Pattern DIRECTORY_NAME = Pattern.compile("[\\w.-]+-\\d+(" + DELETED + ")?");
     private static final Pattern FILE_NAME =
             Pattern.compile("\\d{20}\\.[\\w.]+|partition\\.metadata|leader-epoch-checkpoint");
     private static final String TOPIC_ID_PREFIX = "version: 0\ntopic_id: ";
+
+    private final Disk disk;
+    private final Path directory;
+    private boolean isGone; // Guarded by this object's lock, as is the count.
+    private long retiredCount;
+
+    LogFiles(Disk disk, Path directory) {
+        this.disk = disk;
+        this.directory = directory;
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    Path directory() {
+        return directory;
+    }
+
+    /**
+     * Disk threads change names only in here. Once the log is deleted a new topic may take its directory's name, and a
+     * job that was already under way would change that topic's files.
+     */
+    synchronized void unlessGone(Runnable changeNames) {
+        if (!isGone) changeNames.run();
+    }
 
     Path segmentFile(long baseOffset, String suffix) {
         String digits = Long.toString(baseOffset);
@@ -39,6 +74,74 @@ record LogFiles(Disk disk, Path directory) {
 
     DiskFile create(long baseOffset, String suffix) {
         return disk.create(segmentFile(baseOffset, suffix));
+    }
+
+    synchronized DiskFile createStaged(long baseOffset, String suffix, long generation) {
+        if (isGone) throw new UncheckedIOException(new ClosedChannelException());
+        return disk.create(segmentFile(baseOffset, suffix + stagedSuffix(generation)));
+    }
+
+    private static String stagedSuffix(long generation) {
+        return "." + generation + STAGED;
+    }
+
+    /** Gives a staged segment its proper names. */
+    void install(Segment segment) {
+        segment.file().renameTo(segmentFile(segment.baseOffset(), LOG));
+        segment.offsetIndex().file().renameTo(segmentFile(segment.baseOffset(), OFFSET_INDEX));
+        segment.timeIndex().file().renameTo(segmentFile(segment.baseOffset(), TIME_INDEX));
+    }
+
+    synchronized void discardStaged(long generation) {
+        if (isGone || !disk.exists(directory)) return;
+        for (String name : disk.list(directory)) {
+            if (name.endsWith(stagedSuffix(generation))) disk.delete(directory.resolve(name));
+        }
+    }
+
+    /** Frees a segment's names. Its batches stay, for the fetches that are sending them, until {@link #purge}. */
+    synchronized void retire(Segment segment) {
+        segment.file().renameTo(segmentFile(segment.baseOffset(), LOG + "." + ++retiredCount + RETIRED));
+        for (Index index : List.of(segment.offsetIndex(), segment.timeIndex())) {
+            index.file().close();
+            disk.delete(index.file().path());
+        }
+    }
+
+    void purge(Segment retired) {
+        retired.close();
+        unlessGone(() -> {
+            if (disk.exists(retired.file().path())) disk.delete(retired.file().path());
+        });
+    }
+
+    /**
+     * Finishes the swap that a checkpoint has committed, and removes every other staged or retired file.
+     *
+     * @return whether there were any
+     */
+    boolean settle(List<String> names, List<LogCheckpoint.SegmentState> checkpointed) {
+        List<String> unsettled = names.stream()
+                .filter(name -> name.endsWith(STAGED) || name.endsWith(RETIRED))
+                .toList();
+        if (unsettled.isEmpty()) return false;
+        var properNames = new HashMap<Path, Path>();
+        for (LogCheckpoint.SegmentState segment : checkpointed) {
+            for (String suffix : SEGMENT_SUFFIXES) {
+                Path staged = segmentFile(segment.baseOffset(), suffix + stagedSuffix(segment.generation()));
+                properNames.put(staged, segmentFile(segment.baseOffset(), suffix));
+            }
+        }
+        for (String name : unsettled) {
+            Path file = directory.resolve(name);
+            if (properNames.containsKey(file)) {
+                disk.rename(file, properNames.get(file));
+            } else {
+                disk.delete(file);
+            }
+        }
+        disk.flushDirectory(directory);
+        return true;
     }
 
     boolean holdsSegments() {
@@ -56,9 +159,13 @@ record LogFiles(Disk disk, Path directory) {
 
     /** The base offsets of the segments among these names, in their order. */
     static List<Long> segmentsAmong(List<String> names) {
+        return baseOffsetsAmong(names, LOG);
+    }
+
+    static List<Long> baseOffsetsAmong(List<String> names, String suffix) {
         var baseOffsets = new ArrayList<Long>();
         for (String name : names) {
-            if (name.length() == NAME_DIGITS + LOG.length() && name.startsWith("0") && name.endsWith(LOG)) {
+            if (name.length() == NAME_DIGITS + suffix.length() && name.startsWith("0") && name.endsWith(suffix)) {
                 baseOffsets.add(Long.parseLong(name, 0, NAME_DIGITS, 10));
             }
         }
@@ -137,8 +244,10 @@ record LogFiles(Disk disk, Path directory) {
         return text.toString().getBytes(UTF_8);
     }
 
-    /** Frees the partition's name at once. The caller removes the directory that this returns. */
-    Path renameForDeletion(String uniqueName) {
+    /** Frees the partition's name at once. The caller removes the directory that this returns, unless it is null. */
+    synchronized Path renameForDeletion(String uniqueName) {
+        isGone = true;
+        if (!disk.exists(directory)) return null;
         Path doomed = directory.resolveSibling(uniqueName + DELETED);
         disk.rename(directory, doomed);
         return doomed;

@@ -52,7 +52,7 @@ final class LogFlusher {
         flushedBytes = Math.max(flushedBytes, view.sizeOf(last));
     }
 
-    private void flushNames() {
+    void flushNames() {
         Disk disk = files.disk();
         boolean isNewLog = flushedSegment == NONE;
         if (isNewLog) {

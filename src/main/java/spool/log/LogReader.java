@@ -42,16 +42,54 @@ public final class LogReader {
      * @param atLeastOne whether a first batch that is over {@code maxBytes} is returned even so
      */
     public Found read(LogView log, long offset, long limitOffset, int maxBytes, boolean atLeastOne) {
+        return read(log, offset, limitOffset, maxBytes, atLeastOne, false);
+    }
+
+    /**
+     * Like {@link #read}, but starts at a batch that has a record from the offset on, if there is one. Many clients
+     * loop for ever on a reply in which compaction has left them nothing new.
+     */
+    public Found readForConsumer(LogView log, long offset, long limitOffset, int maxBytes, boolean atLeastOne) {
+        return read(log, offset, limitOffset, maxBytes, atLeastOne, true);
+    }
+
+    private Found read(
+            LogView log, long offset, long limitOffset, int maxBytes, boolean atLeastOne, boolean skipsHoles) {
         if (offset >= limitOffset) return Found.NOTHING;
         if (maxBytes < RecordBatch.HEADER_BYTES && !atLeastOne) return Found.NO_ROOM;
         for (Segment segment : log.segmentsFrom(offset)) {
             if (!seek(log, segment, offset)) continue;
+            if (skipsHoles && !skipHoles(segment, log.sizeOf(segment), offset, limitOffset)) continue;
             int firstBytes = scanner.header().sizeBytes();
             if (scanner.header().lastOffset() >= limitOffset) return Found.NOTHING;
             if (firstBytes > maxBytes && !atLeastOne) return Found.NO_ROOM;
             return extend(log, segment, limitOffset, Math.max(maxBytes, firstBytes));
         }
         return Found.NOTHING;
+    }
+
+    /**
+     * False if the rest of the segment has nothing. The batch just below the limit is never skipped: it leads there.
+     */
+    private boolean skipHoles(Segment segment, int size, long offset, long limitOffset) {
+        while (scanner.header().nextOffset() < limitOffset && !hasRecordFrom(offset)) {
+            if (scanner.next()) continue;
+            requireEnd(segment, size);
+            return false;
+        }
+        return true;
+    }
+
+    private boolean hasRecordFrom(long offset) {
+        RecordBatch header = scanner.header();
+        if (header.recordCount() == 0) return false;
+        if (header.recordCount() > offset - header.baseOffset()) return true;
+        RecordBatch batch = scanner.batch();
+        if (!batch.checksumMatches()) return true; // The consumer will see that too.
+        for (RecordCursor record = batch.records(compression); record.next(); ) {
+            if (record.offset() >= offset) return true;
+        }
+        return false;
     }
 
     /** Where a log would be cut so that it holds nothing from the offset on: at the start of the batch that has it. */
@@ -131,7 +169,7 @@ public final class LogReader {
         if (scanner.position() != size) throw damage(segment.file().path(), "position " + scanner.position());
     }
 
-    private static UncheckedIOException damage(Path path, String where) {
+    static UncheckedIOException damage(Path path, String where) {
         String message = path + " is damaged at " + where;
         return new UncheckedIOException(message, new IOException(message));
     }

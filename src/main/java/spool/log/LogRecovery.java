@@ -3,7 +3,9 @@ package spool.log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import spool.log.LogCheckpoint.SegmentState;
 import spool.record.RecordBatch;
 import spool.runtime.Disk;
@@ -29,6 +31,7 @@ final class LogRecovery {
     private final LogCheckpoint checkpoint;
     private final long wallMs;
     private final NavigableMap<Long, DiskFile> segmentFiles = new TreeMap<>(); // By base offset.
+    private final SortedSet<Long> indexed = new TreeSet<>(); // A power cut may leave an index without its segment.
     private long durableOffset;
     private boolean hasDirectory;
 
@@ -42,7 +45,11 @@ final class LogRecovery {
         this.wallMs = wallMs;
         this.durableOffset = checkpoint.durableOffset();
         if (!hasDirectory) return;
-        for (long baseOffset : LogFiles.segmentsAmong(disk.list(files.directory()))) {
+        List<String> names = disk.list(files.directory());
+        if (files.settle(names, checkpoint.segments())) names = disk.list(files.directory());
+        indexed.addAll(LogFiles.baseOffsetsAmong(names, LogFiles.OFFSET_INDEX));
+        indexed.addAll(LogFiles.baseOffsetsAmong(names, LogFiles.TIME_INDEX));
+        for (long baseOffset : LogFiles.segmentsAmong(names)) {
             segmentFiles.put(baseOffset, files.open(baseOffset, LogFiles.LOG));
         }
     }
@@ -130,8 +137,7 @@ final class LogRecovery {
             throw new Damage(file.path() + " is damaged at position " + segment.sizeBytes());
         }
         segment.seal();
-        segment.offsetIndex().file().flush();
-        segment.timeIndex().file().flush();
+        segment.flush();
         return segment;
     }
 
@@ -171,6 +177,8 @@ final class LogRecovery {
             file.close();
             files.deleteSegment(baseOffset);
         });
+        for (Segment kept : segments) indexed.remove(kept.baseOffset());
+        indexed.forEach(files::deleteSegment);
         if (last == null && hasDirectory) {
             files.deleteDirectory();
         } else if (!others.isEmpty()) {

@@ -3,6 +3,7 @@ package spool.log;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import spool.log.LogCheckpoint.Compacted;
 import spool.protocol.Payload;
 import spool.record.RecordBatch;
 
@@ -10,15 +11,23 @@ import spool.record.RecordBatch;
 public final class LogView {
     private final List<Segment> segments;
     private final LeaderEpochs epochs;
+    private final Compacted compacted;
     private final long startOffset;
     private final long endOffset;
     private final long appendedBytes;
     private final int lastSegmentBytes;
     private final long lastSegmentMaxTimestamp;
 
-    LogView(List<Segment> segments, LeaderEpochs epochs, long startOffset, long endOffset, long appendedBytes) {
+    LogView(
+            List<Segment> segments,
+            LeaderEpochs epochs,
+            Compacted compacted,
+            long startOffset,
+            long endOffset,
+            long appendedBytes) {
         this.segments = segments;
         this.epochs = epochs;
+        this.compacted = compacted;
         this.startOffset = startOffset;
         this.endOffset = endOffset;
         this.appendedBytes = appendedBytes;
@@ -70,6 +79,29 @@ public final class LogView {
         long latest = RecordBatch.NO_TIMESTAMP;
         for (Segment segment : segments) latest = Math.max(latest, maxTimestampOf(segment));
         return latest;
+    }
+
+    /** Compaction may have left gaps between the batches below this offset, and has left none above it. */
+    public long sparseOffset() {
+        return compacted.sparseOffset();
+    }
+
+    /** Of all its segments. */
+    public long sizeBytes() {
+        return segments.stream().mapToLong(this::sizeOf).sum();
+    }
+
+    Compacted compacted() {
+        return compacted;
+    }
+
+    /** Where the records begin that compaction has yet to see. */
+    long dirtyOffset() {
+        return Math.max(compacted.offset(), startOffset);
+    }
+
+    long latestGeneration() {
+        return segments.stream().mapToLong(Segment::generation).max().orElse(0);
     }
 
     /** Empty until the first append: a partition that was never written to has no files. */

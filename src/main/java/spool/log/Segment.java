@@ -10,7 +10,7 @@ import spool.runtime.DiskFile;
  */
 final class Segment {
     private final long baseOffset;
-    private final long createdWallMs;
+    private final long generation;
     private final DiskFile file;
     private final Index offsets;
     private final Index times;
@@ -19,17 +19,27 @@ final class Segment {
     private int sizeBytes;
     private long maxTimestamp;
 
+    private long createdWallMs;
     private long offsetOfMaxTimestamp;
     private int lastIndexedPosition;
     private long lastIndexedTimestamp;
 
     /** Takes the state's word for what the files hold. */
     Segment(DiskFile file, LogFiles files, SegmentState state) {
+        this(
+                file,
+                files.open(state.baseOffset(), LogFiles.OFFSET_INDEX),
+                files.open(state.baseOffset(), LogFiles.TIME_INDEX),
+                state);
+    }
+
+    private Segment(DiskFile file, DiskFile offsetFile, DiskFile timeFile, SegmentState state) {
         this.baseOffset = state.baseOffset();
+        this.generation = state.generation();
         this.createdWallMs = state.createdWallMs();
         this.file = file;
-        this.offsets = new Index(files.open(baseOffset, LogFiles.OFFSET_INDEX), Integer.BYTES, state.offsetEntries());
-        this.times = new Index(files.open(baseOffset, LogFiles.TIME_INDEX), Long.BYTES, state.timeEntries());
+        this.offsets = new Index(offsetFile, Integer.BYTES, state.offsetEntries());
+        this.times = new Index(timeFile, Long.BYTES, state.timeEntries());
         this.sizeBytes = state.sizeBytes();
         this.maxTimestamp = state.maxTimestamp();
         this.offsetOfMaxTimestamp = state.offsetOfMaxTimestamp();
@@ -43,6 +53,23 @@ final class Segment {
         files.create(baseOffset, LogFiles.TIME_INDEX).close();
         return new Segment(
                 file, files, SegmentState.DEFAULT.withBaseOffset(baseOffset).withCreatedWallMs(wallMs));
+    }
+
+    /** An empty segment for compaction to fill. */
+    static Segment stage(LogFiles files, long baseOffset, long generation, long createdWallMs) {
+        return new Segment(
+                files.createStaged(baseOffset, LogFiles.LOG, generation),
+                files.createStaged(baseOffset, LogFiles.OFFSET_INDEX, generation),
+                files.createStaged(baseOffset, LogFiles.TIME_INDEX, generation),
+                SegmentState.DEFAULT
+                        .withBaseOffset(baseOffset)
+                        .withGeneration(generation)
+                        .withCreatedWallMs(createdWallMs));
+    }
+
+    /** A segment that was rolled ahead of need is only as old as its first batch. */
+    void startAgeIfEmpty(long wallMs) {
+        if (sizeBytes == 0) createdWallMs = wallMs;
     }
 
     /** Counts a batch as the next in the file. Putting its bytes there is the caller's job. */
@@ -114,6 +141,12 @@ final class Segment {
         times.writeTail();
     }
 
+    void flush() {
+        file.flush();
+        offsets.file().flush();
+        times.file().flush();
+    }
+
     SegmentState state() {
         return new SegmentState(
                 baseOffset,
@@ -124,7 +157,8 @@ final class Segment {
                 lastIndexedTimestamp,
                 maxTimestamp,
                 offsetOfMaxTimestamp,
-                createdWallMs);
+                createdWallMs,
+                generation);
     }
 
     /** Where some batch starts that is not past either limit, and is at most an index interval short of one. */
@@ -152,6 +186,10 @@ final class Segment {
 
     long createdWallMs() {
         return createdWallMs;
+    }
+
+    long generation() {
+        return generation;
     }
 
     DiskFile file() {

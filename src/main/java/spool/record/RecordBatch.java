@@ -201,6 +201,10 @@ public final class RecordBatch {
         seal();
     }
 
+    void setDeleteHorizon(long horizonMs) {
+        bytes.putShort(ATTRIBUTES_AT, (short) (attributes() | DELETE_HORIZON)).putLong(BASE_TIMESTAMP_AT, horizonMs);
+    }
+
     void seal() {
         bytes.putInt(CRC_AT, (int) computeChecksum());
     }

@@ -21,7 +21,9 @@ public final class RecordCursor {
     private int position;
     private int end; // Of the current record, or of them all while its length is being read.
 
+    private int recordAt;
     private long timestampDelta;
+    private int offsetDeltaAt;
     private int offsetDelta;
     private int keyAt;
     private int keyLength;
@@ -44,10 +46,12 @@ public final class RecordCursor {
             return false;
         }
         recordsLeft--;
+        recordAt = position;
         int length = length(0);
         end = position + length;
         skip(1);
         timestampDelta = varlong();
+        offsetDeltaAt = position;
         offsetDelta = varint();
         keyLength = length(NULL);
         keyAt = skip(keyLength);
@@ -99,6 +103,24 @@ public final class RecordCursor {
             headers.add(new Header(new String(copyField(), UTF_8), copyField()));
         }
         return headers;
+    }
+
+    /** Appends the record as it is. Returns the buffer, or a larger one. */
+    ByteBuffer copyTo(ByteBuffer out) {
+        return copyFrom(recordAt, Buffers.withRoom(out, end - recordAt));
+    }
+
+    /** Likewise, with something added to its timestamp delta. */
+    ByteBuffer copyTo(ByteBuffer out, long shiftMs) {
+        int length = 1 + Varints.sizeOfSigned(timestampDelta + shiftMs) + end - offsetDeltaAt;
+        ByteBuffer roomy = Buffers.withRoom(out, Varints.MAX_INT_BYTES + length);
+        Varints.putSigned(roomy, length);
+        Varints.putSigned(roomy.put((byte) 0), timestampDelta + shiftMs);
+        return copyFrom(offsetDeltaAt, roomy);
+    }
+
+    private ByteBuffer copyFrom(int at, ByteBuffer out) {
+        return out.put(out.position(), bytes, at, end - at).position(out.position() + end - at);
     }
 
     private byte[] copyField() {

@@ -19,6 +19,9 @@ public interface DiskFile extends AutoCloseable {
 
     void truncate(long sizeBytes);
 
+    /** Renames the file, as {@link Disk#rename} does, and this handle goes with it. Its readers notice nothing. */
+    void renameTo(Path newPath);
+
     /** Returns once the file's bytes and size would survive a power cut. Never retry a flush that failed. */
     void flush();
 

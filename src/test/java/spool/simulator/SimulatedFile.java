@@ -13,7 +13,7 @@ import spool.runtime.DiskFile;
 final class SimulatedFile implements DiskFile {
     private final MountedDisk disk;
     private final SimulatedDisk device;
-    private final Path path;
+    private Path path;
     private FileInode opened; // Null until first used.
     private FileInode named;
     private long namedAtVersion = -1;
@@ -62,6 +62,12 @@ final class SimulatedFile implements DiskFile {
     @Override
     public void truncate(long sizeBytes) {
         fileToChange().truncate(sizeBytes, device.callerUs());
+    }
+
+    @Override
+    public void renameTo(Path newPath) {
+        disk.rename(path, newPath);
+        path = newPath;
     }
 
     @Override

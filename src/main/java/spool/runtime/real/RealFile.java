@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.Set;
@@ -17,9 +18,9 @@ import spool.runtime.DiskFile;
 
 /** A file whose channel is opened on demand, and given up when {@link OpenFiles} wants the descriptor back. */
 final class RealFile implements DiskFile {
-    private final Path path;
     private final OpenFiles openFiles;
     private final Set<StandardOpenOption> access;
+    private volatile Path path; // Changed only under this object's lock.
     private volatile Lease lease; // Null while no channel is open. Replaced only under this object's lock.
     private volatile boolean closed;
 
@@ -53,7 +54,7 @@ final class RealFile implements DiskFile {
     }
 
     @Override
-    public long size() {
+    public synchronized long size() {
         try {
             if (closed) throw new ClosedChannelException();
             return Files.size(path);
@@ -97,6 +98,16 @@ final class RealFile implements DiskFile {
         try (Lease held = borrow()) {
             held.position = Lease.UNKNOWN;
             held.channel.truncate(sizeBytes);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public synchronized void renameTo(Path newPath) {
+        try {
+            Files.move(path, newPath, StandardCopyOption.ATOMIC_MOVE);
+            path = newPath;
         } catch (IOException e) {
             throw failure(e);
         }

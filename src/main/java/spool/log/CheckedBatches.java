@@ -1,0 +1,67 @@
+package spool.log;
+
+import java.io.UncheckedIOException;
+import spool.record.RecordBatch;
+
+/**
+ * Reads a full segment's batches in order, and trusts none: rewriting a damaged batch would give it a good checksum.
+ */
+final class CheckedBatches {
+    private static final long UNKNOWN = -1;
+
+    private final LogView view;
+    private final BatchScanner scanner;
+    private Segment segment;
+    private long segmentEndOffset;
+    private long expectedOffset;
+    private long readBytes;
+
+    CheckedBatches(LogView view, BatchScanner scanner) {
+        this.view = view;
+        this.scanner = scanner;
+    }
+
+    /** Starts at, or a little before, the batch that holds an offset. */
+    void open(int segmentIndex, long offset) {
+        segment = view.segments().get(segmentIndex);
+        segmentEndOffset = view.segments().get(segmentIndex + 1).baseOffset();
+        boolean isFromStart = offset <= segment.baseOffset();
+        // The log's very first batch may begin below the log's start.
+        expectedOffset = isFromStart && segment.baseOffset() > view.startOffset() ? segment.baseOffset() : UNKNOWN;
+        int position = isFromStart ? 0 : segment.positionBefore(offset, segment.sizeBytes());
+        scanner.over(segment.file(), position, segment.sizeBytes());
+    }
+
+    /** Null at the end of the segment. */
+    RecordBatch next() {
+        if (!scanner.next()) {
+            if (scanner.position() == segment.sizeBytes()) return null;
+            throw damage();
+        }
+        RecordBatch batch = scanner.batch();
+        if (!batch.checksumMatches() || !isInPlace(batch)) throw damage();
+        expectedOffset = batch.nextOffset();
+        readBytes += batch.sizeBytes();
+        return batch;
+    }
+
+    /** The checksum leaves out the base offset and the leader epoch. */
+    private boolean isInPlace(RecordBatch batch) {
+        boolean mayJump = expectedOffset == UNKNOWN || batch.baseOffset() <= view.sparseOffset();
+        return (mayJump ? batch.baseOffset() >= expectedOffset : batch.baseOffset() == expectedOffset)
+                && batch.lastOffset() < segmentEndOffset
+                && batch.leaderEpoch() == view.epochs().epochAt(batch.lastOffset());
+    }
+
+    boolean isAtLastBatch() {
+        return scanner.position() + scanner.header().sizeBytes() == segment.sizeBytes();
+    }
+
+    long readBytes() {
+        return readBytes;
+    }
+
+    private UncheckedIOException damage() {
+        return LogReader.damage(segment.file().path(), "position " + scanner.position());
+    }
+}
