@@ -15,6 +15,7 @@ import spool.protocol.ConsumerGroupHeartbeat;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
 import spool.protocol.DeleteGroups;
+import spool.protocol.DeleteRecords;
 import spool.protocol.DeleteTopics;
 import spool.protocol.DescribeCluster;
 import spool.protocol.DescribeConfigs;
@@ -61,6 +62,7 @@ public record BrokerApis(
         table.serve(Fetch.API, new FetchHandler(replicas, workers, config, world));
         table.serve(ListOffsets.API, new ListOffsetsHandler(replicas, world.logger()));
         table.serve(OffsetForLeaderEpoch.API, new OffsetForLeaderEpochHandler(replicas));
+        table.serve(DeleteRecords.API, new DeleteRecordsHandler(replicas));
         table.serve(InitProducerId.API, new InitProducerIdHandler(producerIds));
 
         var replication =

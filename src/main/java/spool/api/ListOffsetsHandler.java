@@ -5,6 +5,7 @@ import java.lang.System.Logger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import spool.log.LogReader;
 import spool.log.LogReader.Timed;
 import spool.log.LogView;
 import spool.protocol.ApiException;
@@ -88,9 +89,9 @@ final class ListOffsetsHandler implements Handler<Request, Response> {
         long limitOffset = onlyCommitted ? view.lastStableOffset() : view.highWatermark();
         if (time == LATEST) return Optional.of(new Timed(RecordBatch.NO_TIMESTAMP, limitOffset, view.leaderEpoch()));
         if (time < MAX_TIMESTAMP) return Optional.empty();
-        long wanted = time == MAX_TIMESTAMP ? log.maxTimestamp() : time;
-        Optional<Timed> found =
-                call.worker().reader().findByTime(log, wanted).filter(record -> record.offset() < limitOffset);
+        LogReader reader = call.worker().reader();
+        Optional<Timed> found = (time == MAX_TIMESTAMP ? reader.findLatest(log) : reader.findByTime(log, time))
+                .filter(record -> record.offset() < limitOffset);
         // Version 0 asks where to start reading, and expects an answer even when no record is that late.
         return found.isEmpty() && call.version() == 0 ? find(view, LATEST, onlyCommitted, call) : found;
     }

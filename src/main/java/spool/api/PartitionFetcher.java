@@ -65,7 +65,7 @@ record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Log
         long limitOffset = onlyCommitted ? view.lastStableOffset() : view.highWatermark();
         try {
             LogReader.Found found = worker.reader()
-                    .read(
+                    .readForConsumer(
                             view.log(),
                             query.fetchOffset(),
                             limitOffset,

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import spool.protocol.ApiError;
 import spool.protocol.CreatePartitions;
 import spool.protocol.CreateTopics;
+import spool.protocol.DeleteRecords;
 import spool.protocol.DeleteTopics;
 import spool.protocol.DescribeCluster;
 import spool.protocol.DescribeTopicPartitions;
@@ -161,6 +162,25 @@ public final class Admin {
                 .thenApply(only.andThen(result -> {
                     Errors.require("Can't find an offset in " + partition, result.errorCode(), null);
                     return result;
+                }));
+    }
+
+    /**
+     * Gives the partition's new start offset.
+     *
+     * @param offset records below it are deleted; with -1, all that are committed
+     */
+    public CompletableFuture<Long> deleteRecords(TopicPartition partition, long offset) {
+        var query = new DeleteRecords.PartitionQuery(partition.partition(), offset);
+        var request = new DeleteRecords.Request(
+                List.of(new DeleteRecords.TopicQuery(partition.topic(), List.of(query))), config.requestTimeoutMs);
+        Function<DeleteRecords.Response, DeleteRecords.PartitionResult> only =
+                response -> response.topics().get(0).partitions().get(0);
+        return calls.toLeader(
+                        partition, DeleteRecords.API, request, only.andThen(DeleteRecords.PartitionResult::errorCode))
+                .thenApply(only.andThen(result -> {
+                    Errors.require("Can't delete records of " + partition, result.errorCode(), null);
+                    return result.lowWatermark();
                 }));
     }
 

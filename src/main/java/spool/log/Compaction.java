@@ -31,9 +31,9 @@ public final class Compaction {
         everywhereOffset = offset;
     }
 
-    /** How far every replica must compact before this one can drop its expired tombstones. */
-    public long awaitedOffset() {
-        return log.view().compacted().heldOffset();
+    /** Every replica, this one too, has compacted up to here. */
+    public long compactedEverywhere() {
+        return Math.min(everywhereOffset, compactedOffset());
     }
 
     /** Compacts up to an offset whatever the dirty ratio, because another replica is waiting for that. */
@@ -67,7 +67,7 @@ public final class Compaction {
         LogView view = log.view();
         Compacted compacted = view.compacted();
         if (!canPassUpTo(limitOffset)) return false;
-        boolean canDropHeld = compacted.heldOffset() > 0 && compacted.heldOffset() <= removableOffset();
+        boolean canDropHeld = compacted.heldOffset() > 0 && compacted.heldOffset() <= compactedEverywhere();
         if (canDropHeld || compacted.nextHorizonMs() <= wallMs()) return true;
         if (view.dirtyOffset() >= limitOffset) return false;
         List<Segment> dirty = view.segmentsFrom(view.dirtyOffset());
@@ -110,10 +110,6 @@ public final class Compaction {
         return dirty.get(first).baseOffset();
     }
 
-    private long removableOffset() {
-        return Math.min(everywhereOffset, durableOffset);
-    }
-
     /** Null if the log has changed while it was queued, so that there is nothing to do. */
     CompactionPlan plan() {
         if (!isPossible() || !canPassUpTo(limitOffset())) return null;
@@ -122,7 +118,13 @@ public final class Compaction {
                 .sorted()
                 .toArray();
         current = new CompactionPlan(
-                log.view(), log.config(), limitOffset(), removableOffset(), producerOffsets, ++generation, wallMs());
+                log.view(),
+                log.config(),
+                limitOffset(),
+                compactedEverywhere(),
+                producerOffsets,
+                ++generation,
+                wallMs());
         // If memory runs out before the limit, more passes follow.
         hurryTo(current.limitOffset());
         return current;
@@ -143,6 +145,7 @@ public final class Compaction {
     void onCut() {
         current = null;
         wantedOffset = 0;
+        everywhereOffset = 0;
         durableOffset = Math.min(durableOffset, log.view().compacted().offset());
     }
 

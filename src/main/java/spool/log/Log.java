@@ -83,7 +83,8 @@ public final class Log {
      * @param leaderEpoch no batch may be newer: a zero-copy send that outlives its leader can carry later bytes
      * @param sparseOffset the leader's {@link LogView#sparseOffset}: only up to there may the batches leave gaps
      */
-    public boolean appendCopies(ByteBuffer batches, int leaderEpoch, long sparseOffset, Consumer<RecordBatch> onAppended) {
+    public boolean appendCopies(
+            ByteBuffer batches, int leaderEpoch, long sparseOffset, Consumer<RecordBatch> onAppended) {
         int copiedBytes = 0;
         try {
             for (RecordBatch batch : RecordBatch.split(batches)) {
@@ -163,7 +164,6 @@ public final class Log {
         if (view.segments().isEmpty() || view.sizeOf(view.lastSegment()) == 0) return;
         roll();
         view = contents.view();
-        listener.run();
     }
 
     private void write() {

@@ -148,6 +148,25 @@ public final class LogReader {
         return Optional.empty();
     }
 
+    /** The first record with the latest time. */
+    public Optional<Timed> findLatest(LogView log) {
+        Optional<Timed> found = findByTime(log, log.maxTimestamp());
+        if (found.isPresent() || log.startOffset() == log.endOffset()) return found;
+        // That record has been deleted, though its segment is still there.
+        Segment first = log.segments().get(0);
+        long latest = RecordBatch.NO_TIMESTAMP;
+        for (Segment segment : log.segments()) {
+            if (segment != first) latest = Math.max(latest, log.maxTimestampOf(segment));
+        }
+        if (seek(log, first, log.startOffset())) {
+            for (RecordCursor record = scanner.batch().records(compression); record.next(); ) {
+                if (record.offset() >= log.startOffset()) latest = Math.max(latest, record.timestamp());
+            }
+            while (scanner.next()) latest = Math.max(latest, scanner.header().maxTimestamp());
+        }
+        return findByTime(log, latest);
+    }
+
     /** A megabyte or so of batches, in memory and checked, for state that is rebuilt from a log. */
     public List<RecordBatch> readBatches(LogView log, long offset, long limitOffset) {
         List<RecordBatch> batches = RecordBatch.split(

@@ -59,9 +59,9 @@ public final class LogView {
         return end.epoch() < lastEpoch || end.offset() < offset ? Optional.of(end) : Optional.empty();
     }
 
-    /** Where a copy of this log can begin. The start offset itself may be in the middle of a batch. */
-    public long firstSegmentOffset() {
-        return segments.isEmpty() ? startOffset : segments.get(0).baseOffset();
+    /** How far every replica must compact before this one can drop its expired tombstones. */
+    public long awaitedOffset() {
+        return compacted.heldOffset();
     }
 
     /** Where the batch after a range of this log begins. There must be one. */

@@ -15,7 +15,7 @@ public final class Retention {
         if (offset > log.view().startOffset()) log.deleteBefore(offset, () -> {});
     }
 
-    static boolean appliesTo(TopicConfig config) {
+    public static boolean appliesTo(TopicConfig config) {
         return config.get(TopicSettings.CLEANUP_POLICY).contains("delete");
     }
 

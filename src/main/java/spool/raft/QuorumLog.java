@@ -90,7 +90,7 @@ final class QuorumLog {
     }
 
     boolean appendCopies(ByteBuffer batches, int leaderEpoch) {
-        return log.appendCopies(batches, leaderEpoch, this::noteVoters);
+        return log.appendCopies(batches, leaderEpoch, 0, this::noteVoters);
     }
 
     private void noteVoters(RecordBatch batch) {

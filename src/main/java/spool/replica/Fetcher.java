@@ -65,8 +65,8 @@ final class Fetcher {
         return byHandle.get(subscription.handle) == subscription;
     }
 
-    void report(Subscription subscription, long flushedOffset) {
-        progress.add(new Progress(subscription.handle, flushedOffset));
+    void report(Subscription subscription, ReplicaReport.Standing standing) {
+        progress.add(new Progress(subscription.handle, standing));
         send.request();
     }
 

@@ -52,10 +52,10 @@ final class Fetchers {
         });
     }
 
-    void report(Subscription subscription, long flushedOffset) {
+    void report(Subscription subscription, ReplicaReport.Standing standing) {
         loop.execute(() -> {
             Fetcher fetcher = fetcherOf(subscription);
-            if (fetcher != null) fetcher.report(subscription, flushedOffset);
+            if (fetcher != null) fetcher.report(subscription, standing);
         });
     }
 

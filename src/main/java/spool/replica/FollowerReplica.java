@@ -8,6 +8,7 @@ import spool.protocol.ErrorCode;
 import spool.protocol.ReplicaFetch.Copy;
 import spool.protocol.ReplicaFetch.Ending;
 import spool.protocol.ReplicaReport;
+import spool.runtime.OncePerTurn;
 import spool.runtime.Timer;
 
 /**
@@ -24,10 +25,12 @@ final class FollowerReplica {
     private final Log log;
     private final PartitionState state;
     private final Runnable onChange;
+    private final OncePerTurn trim;
     private Subscription subscription; // Null between one and the next.
     private Timer backoff = Timer.NONE;
     private int backoffMs = FIRST_BACKOFF_MS;
-    private long reportedOffset;
+    private ReplicaReport.Standing reported;
+    private long leaderStartOffset;
     private long leaderHighWatermark;
     private boolean hasWarned;
 
@@ -38,6 +41,7 @@ final class FollowerReplica {
         this.log = log;
         this.state = state;
         this.onChange = onChange;
+        this.trim = new OncePerTurn(worker.loop(), this::trim);
     }
 
     /** Call it after every change to the log. */
@@ -48,14 +52,32 @@ final class FollowerReplica {
         }
         long committedOffset = Math.min(leaderHighWatermark, log.view().endOffset());
         if (committedOffset > log.highWatermark()) log.setHighWatermark(committedOffset);
-        if (log.safeOffset() > reportedOffset) {
-            reportedOffset = log.safeOffset();
-            host.fetchers().report(subscription, reportedOffset);
+        if (wantedStartOffset() > log.view().startOffset()) trim.request();
+        ReplicaReport.Standing standing = standing();
+        if (!standing.equals(reported)) {
+            reported = standing;
+            host.fetchers().report(subscription, standing);
+        }
+    }
+
+    private ReplicaReport.Standing standing() {
+        return new ReplicaReport.Standing(
+                log.safeOffset(), log.durableStartOffset(), log.compaction().compactedOffset());
+    }
+
+    private long wantedStartOffset() {
+        return Math.min(leaderStartOffset, log.highWatermark());
+    }
+
+    private void trim() {
+        if (subscription != null && wantedStartOffset() > log.view().startOffset()) {
+            log.deleteBefore(wantedStartOffset(), () -> {});
         }
     }
 
     private void subscribe() {
-        reportedOffset = log.safeOffset();
+        reported = standing();
+        leaderStartOffset = 0;
         leaderHighWatermark = 0; // It counts only once the leader has found no divergence.
         subscription = new Subscription(
                 this,
@@ -68,7 +90,7 @@ final class FollowerReplica {
                         state.leaderEpoch(),
                         log.lastEpoch(),
                         log.endOffset(),
-                        reportedOffset));
+                        reported));
         host.fetchers().add(subscription);
     }
 
@@ -76,9 +98,13 @@ final class FollowerReplica {
     void onCopy(Subscription from, Copy copy) {
         if (from != subscription) return;
         leaderHighWatermark = copy.highWatermark();
+        leaderStartOffset = copy.logStartOffset();
+        log.compaction().setCompactedEverywhere(copy.compactedEverywhere());
+        log.compaction().hurryTo(copy.awaitedOffset());
         if (copy.batches().sizeBytes() == 0) {
             onChange.run();
-        } else if (!log.appendCopies(copy.batches().toBuffer(), state.leaderEpoch(), batch -> {})) {
+        } else if (!log.appendCopies(
+                copy.batches().toBuffer(), state.leaderEpoch(), copy.sparseOffset(), batch -> {})) {
             if (!hasWarned) {
                 host.logger()
                         .log(

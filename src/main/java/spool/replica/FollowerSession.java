@@ -64,7 +64,7 @@ public final class FollowerSession {
         report.added().forEach(this::subscribe);
         for (ReplicaReport.Progress progress : report.progress()) {
             Feed feed = byHandle.get(progress.handle());
-            if (feed != null) feed.onFlushed(progress.flushedOffset());
+            if (feed != null) feed.onReport(progress.standing());
         }
         report.dropped().forEach(this::forget);
     }
@@ -87,7 +87,7 @@ public final class FollowerSession {
             forget(start.handle());
             var feed = new Feed(start, topic.replica(start.partition()));
             byHandle.put(start.handle(), feed);
-            feed.onFlushed(start.flushedOffset());
+            feed.onReport(start.standing());
             lively.add(feed);
             hurry();
         } catch (ApiException e) {
@@ -160,6 +160,7 @@ public final class FollowerSession {
         private final Replica replica;
         private final Watch watch = new Watch(loop, this::onChange);
         private long sentOffset;
+        private long sentStartOffset;
 
         Feed(ReplicaReport.Start start, Replica replica) {
             this.handle = start.handle();
@@ -168,18 +169,21 @@ public final class FollowerSession {
             this.sentOffset = start.endOffset();
         }
 
-        void onFlushed(long offset) {
-            long flushedOffset = Math.min(offset, sentOffset);
+        void onReport(ReplicaReport.Standing claimed) {
+            ReplicaReport.Standing standing =
+                    claimed.flushedOffset() > sentOffset ? claimed.withFlushedOffset(sentOffset) : claimed;
             replica.worker()
                     .loop()
-                    .execute(() -> replica.onFollowerFlushed(leaderEpoch, brokerId, brokerEpoch, flushedOffset));
+                    .execute(() -> replica.onFollowerReport(leaderEpoch, brokerId, brokerEpoch, standing));
         }
 
         private void onChange() {
             if (byHandle.get(handle) != this) return;
             ReplicaView view = replica.view();
             lively.add(this);
-            if (wantsWatermarks || view.log().endOffset() != sentOffset) {
+            if (wantsWatermarks
+                    || view.log().endOffset() != sentOffset
+                    || view.log().startOffset() != sentStartOffset) {
                 hurry();
             } else {
                 watch.awaitChange(replica, view);
@@ -191,13 +195,13 @@ public final class FollowerSession {
             ReplicaView view = replica.view();
             LogView log = view.log();
             ErrorCode error = view.leadershipError(leaderEpoch);
-            if (error == ErrorCode.NONE && sentOffset < log.firstSegmentOffset()) error = ErrorCode.OFFSET_OUT_OF_RANGE;
+            if (error == ErrorCode.NONE && sentOffset < log.startOffset()) error = ErrorCode.OFFSET_OUT_OF_RANGE;
             try {
                 if (error == ErrorCode.NONE) return read(view, maxBytes, atLeastOne);
             } catch (UncheckedIOException e) {
                 error = ErrorCode.KAFKA_STORAGE_ERROR;
             }
-            long restartOffset = log.firstSegmentOffset();
+            long restartOffset = log.startOffset();
             end(new Ending(handle, error, log.epochs().epochAt(restartOffset - 1), restartOffset));
             return null;
         }
@@ -212,7 +216,15 @@ public final class FollowerSession {
                 if (found.batches() instanceof Payload.InFile range) sentOffset = log.offsetAfter(range);
                 lively.add(this);
             }
-            return new Copy(handle, view.highWatermark(), log.startOffset(), found.batches());
+            sentStartOffset = log.startOffset();
+            return new Copy(
+                    handle,
+                    view.highWatermark(),
+                    log.startOffset(),
+                    found.batches(),
+                    log.sparseOffset(),
+                    view.compactedEverywhere(),
+                    log.awaitedOffset());
         }
     }
 }

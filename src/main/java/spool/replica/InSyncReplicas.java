@@ -9,6 +9,7 @@ import spool.metadata.BrokerImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.protocol.AlterIsr;
 import spool.protocol.AlterIsr.Member;
+import spool.protocol.ReplicaReport;
 import spool.runtime.Loop;
 import spool.runtime.Timer;
 
@@ -22,6 +23,8 @@ final class InSyncReplicas {
         private final int id;
         private long brokerEpoch = BrokerImage.NO_EPOCH;
         private long flushedOffset = -1;
+        private long startOffset;
+        private long compactedOffset;
         private boolean isWaitedFor;
         private boolean isLagging; // It was too slow, and has not moved since.
 
@@ -36,6 +39,7 @@ final class InSyncReplicas {
     private final long epochStartOffset;
     private final List<Follower> followers = new ArrayList<>(0);
     private PartitionState state;
+    private long promisedStartOffset;
     private boolean isProposing;
     private Timer lagTimer = Timer.NONE;
 
@@ -44,6 +48,7 @@ final class InSyncReplicas {
         this.loop = loop;
         this.log = log;
         this.epochStartOffset = epochStartOffset;
+        this.promisedStartOffset = log.view().startOffset();
         update(state);
     }
 
@@ -58,11 +63,14 @@ final class InSyncReplicas {
         for (Follower follower : followers) follower.isWaitedFor = state.isr().contains(follower.id);
     }
 
-    void onFlushed(int brokerId, long brokerEpoch, long offset) {
+    void onReport(int brokerId, long brokerEpoch, ReplicaReport.Standing standing) {
+        long offset = standing.flushedOffset();
         Follower follower = find(brokerId);
         if (follower == null || brokerEpoch < follower.brokerEpoch) return;
         // A follower that has restarted may have less than it said before.
         follower.flushedOffset = brokerEpoch > follower.brokerEpoch ? offset : Math.max(offset, follower.flushedOffset);
+        follower.startOffset = standing.startOffset();
+        follower.compactedOffset = standing.compactedOffset();
         follower.brokerEpoch = brokerEpoch;
         follower.isLagging = false;
     }
@@ -78,6 +86,31 @@ final class InSyncReplicas {
         for (int i = 0; i < followers.size(); i++) {
             if (followers.get(i).isWaitedFor) offset = Math.min(offset, followers.get(i).flushedOffset);
         }
+        return offset;
+    }
+
+    /** The lowest durable start offset among the replicas that are up, or may be elected. */
+    long lowWatermark() {
+        long offset = log.durableStartOffset();
+        for (Follower follower : followers) {
+            BrokerImage broker = host.image().get().broker(follower.id);
+            boolean isUp = broker != null && host.image().get().isActive(follower.id, broker.epoch());
+            if (follower.isWaitedFor || isUp) offset = Math.min(offset, follower.startOffset);
+        }
+        return offset;
+    }
+
+    /**
+     * A client has been told that the records below this are gone, so a replica that still has them can't be in sync.
+     */
+    void promiseStart(long offset) {
+        promisedStartOffset = Math.max(promisedStartOffset, offset);
+    }
+
+    /** Those that are down count too: they are the ones that would miss a tombstone. */
+    long compactedByFollowers() {
+        long offset = Long.MAX_VALUE;
+        for (int i = 0; i < followers.size(); i++) offset = Math.min(offset, followers.get(i).compactedOffset);
         return offset;
     }
 
@@ -99,6 +132,7 @@ final class InSyncReplicas {
     /** An earlier leader may have committed more than this one knows, but nothing past the start of this epoch. */
     private boolean hasCaughtUp(Follower follower) {
         return !follower.isLagging
+                && follower.startOffset >= promisedStartOffset
                 && follower.flushedOffset >= Math.max(log.highWatermark(), epochStartOffset)
                 && host.image().get().isActive(follower.id, follower.brokerEpoch);
     }

@@ -17,6 +17,7 @@ final class LeaderReplica {
     private final InSyncReplicas inSync;
     private final PendingAcks awaitingWrite;
     private final PendingAcks awaitingCommit;
+    private final PendingDeletions deletions;
 
     LeaderReplica(Host host, Worker worker, Log log, PartitionState state) {
         this.worker = worker;
@@ -27,6 +28,7 @@ final class LeaderReplica {
         this.inSync = new InSyncReplicas(host, worker.loop(), log, state, epochStartOffset);
         this.awaitingWrite = new PendingAcks(worker.loop());
         this.awaitingCommit = new PendingAcks(worker.loop());
+        this.deletions = new PendingDeletions(worker.loop(), log, inSync, epochStartOffset);
     }
 
     /** @throws ApiException having stored nothing */
@@ -58,6 +60,7 @@ final class LeaderReplica {
     void advance() {
         long safeOffset = inSync.flushedByAll();
         if (safeOffset > log.highWatermark() && inSync.areEnough()) log.setHighWatermark(safeOffset);
+        log.compaction().setCompactedEverywhere(inSync.compactedByFollowers());
         inSync.review();
     }
 
@@ -65,6 +68,7 @@ final class LeaderReplica {
     void answerProducers() {
         awaitingWrite.completeUpTo(writtenOffset());
         awaitingCommit.completeUpTo(log.highWatermark());
+        deletions.answer();
         if (!inSync.areEnough()) awaitingCommit.refuseAll(tooFew(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND));
     }
 
@@ -81,8 +85,13 @@ final class LeaderReplica {
     /** The next leader may give these offsets to other records, so nothing that waits can be acknowledged now. */
     void resign() {
         inSync.close();
+        deletions.refuseAll();
         awaitingWrite.refuseAll(Replica.notLeader());
         awaitingCommit.refuseAll(Replica.notLeader());
+    }
+
+    PendingDeletions deletions() {
+        return deletions;
     }
 
     InSyncReplicas inSync() {

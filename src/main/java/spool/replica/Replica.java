@@ -4,10 +4,13 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import spool.config.TopicConfig;
 import spool.log.Log;
+import spool.log.LogCleaner;
+import spool.log.Retention;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
+import spool.protocol.ReplicaReport;
 import spool.replica.ReplicaView.Role;
 
 /** This broker's copy of one partition. Other threads may only read its {@link #view}; the rest is for its worker. */
@@ -31,7 +34,7 @@ public final class Replica {
         this.state = state;
         // Requests may find this replica before its worker has heard of it. They should not be turned away meanwhile.
         Role role = state.leader() == host.brokerId() ? Role.LEADER : Role.FOLLOWER;
-        view = new ReplicaView(role, state.leaderEpoch(), log.view(), log.highWatermark(), log.endOffset());
+        view = new ReplicaView(role, state.leaderEpoch(), log.view(), log.highWatermark(), log.endOffset(), 0);
         worker.loop().execute(() -> {
             log.listen(this::onChange);
             onChange();
@@ -56,6 +59,23 @@ public final class Replica {
         }
     }
 
+    public void deleteRecords(Deletion deletion) {
+        if (leader == null || isStopping) {
+            deletion.onRefused().accept(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        } else {
+            leader.deletions().add(deletion);
+        }
+    }
+
+    /** Only the leader decides what has expired. Its followers' start offsets follow its own. */
+    void enforceRetention() {
+        if (leader != null && !isStopping) Retention.enforce(log);
+    }
+
+    void offerTo(LogCleaner cleaner) {
+        cleaner.consider(log);
+    }
+
     void update(PartitionState newState, TopicConfig config) {
         if (config != log.config()) log.reconfigure(config);
         if (newState.leaderEpoch() != state.leaderEpoch()) endRole();
@@ -64,9 +84,9 @@ public final class Replica {
         onChange();
     }
 
-    void onFollowerFlushed(int leaderEpoch, int brokerId, long brokerEpoch, long offset) {
+    void onFollowerReport(int leaderEpoch, int brokerId, long brokerEpoch, ReplicaReport.Standing standing) {
         if (leader == null || leaderEpoch != state.leaderEpoch()) return;
-        leader.inSync().onFlushed(brokerId, brokerEpoch, offset);
+        leader.inSync().onReport(brokerId, brokerEpoch, standing);
         onChange();
     }
 
@@ -84,6 +104,7 @@ public final class Replica {
         LeaderReplica resigning = leader;
         leader = null;
         if (resigning != null) resigning.resign();
+        log.compaction().setCompactedEverywhere(0);
         stopFollowing();
     }
 
@@ -121,13 +142,15 @@ public final class Replica {
         boolean isNews = before.highWatermark() != log.highWatermark()
                 || before.leaderEpoch() != state.leaderEpoch()
                 || before.role() != role;
-        if (!isNews && before.log() == log.view()) return;
+        long compacted = log.compaction().compactedEverywhere();
+        if (!isNews && before.log() == log.view() && before.compactedEverywhere() == compacted) return;
         view = new ReplicaView(
                 role,
                 state.leaderEpoch(),
                 log.view(),
                 log.highWatermark(),
-                leader == null ? 0 : leader.epochStartOffset());
+                leader == null ? 0 : leader.epochStartOffset(),
+                compacted);
         if (isNews) Watch.fireAll(commitWatches);
         Watch.fireAll(changeWatches);
     }

@@ -10,8 +10,10 @@ import spool.record.RecordBatch;
  * A replica's role and bounds at one instant. A request reads one of these, so its answer is consistent in itself.
  *
  * @param epochStartOffset on a leader, where its log ended when it took over
+ * @param compactedEverywhere how far every replica is known to have compacted
  */
-public record ReplicaView(Role role, int leaderEpoch, LogView log, long highWatermark, long epochStartOffset) {
+public record ReplicaView(
+        Role role, int leaderEpoch, LogView log, long highWatermark, long epochStartOffset, long compactedEverywhere) {
     public enum Role {
         LEADER,
         /** Keeps up with the leader, and so may serve the consumers in its rack. */

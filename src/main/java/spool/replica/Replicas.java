@@ -16,6 +16,7 @@ import spool.config.BrokerSettings;
 import spool.config.TopicConfig;
 import spool.controller.ControllerClient;
 import spool.log.Log;
+import spool.log.LogCleaner;
 import spool.log.LogSpec;
 import spool.log.LogStore;
 import spool.metadata.MetadataCache;
@@ -40,6 +41,7 @@ public final class Replicas {
     private final Loop loop;
     private final List<Worker> workers;
     private final LogStore store;
+    private final Upkeep upkeep;
     private final MetadataCache metadata;
     private final ControllerClient controller;
     private final Connections connections;
@@ -58,6 +60,7 @@ public final class Replicas {
             Loop loop,
             List<Worker> workers,
             LogStore store,
+            LogCleaner cleaner,
             MetadataCache metadata,
             ControllerClient controller,
             Connections connections,
@@ -68,6 +71,7 @@ public final class Replicas {
         this.loop = loop;
         this.workers = workers;
         this.store = store;
+        this.upkeep = new Upkeep(loop, cleaner, byId.values());
         this.metadata = metadata;
         this.logger = logger;
     }
@@ -123,6 +127,7 @@ public final class Replicas {
                     for (TopicImage topic : metadata.image().topics()) perhapsChanged.add(topic.id());
                     onMetadata(metadata.image(), perhapsChanged);
                     metadata.listen(this::onMetadata);
+                    upkeep.start(config);
                     onStarted.run();
                 }));
     }
@@ -130,6 +135,7 @@ public final class Replicas {
     /** Lets the appends that are under way finish, and leaves the logs with nothing to recover. */
     public void stop(Runnable onStopped) {
         isStopping = true;
+        upkeep.stop();
         for (LocalTopic topic : byId.values()) onWorkers(topic, Replica::stopAppends);
         Parallel.forEach(
                 workers,
@@ -252,7 +258,7 @@ public final class Replicas {
         return workers.get(Math.floorMod(name.hashCode(), workers.size()));
     }
 
-    private static void onWorkers(LocalTopic topic, Consumer<Replica> action) {
+    static void onWorkers(LocalTopic topic, Consumer<Replica> action) {
         for (Replica replica : topic.replicas()) replica.worker().loop().execute(() -> action.accept(replica));
     }
 }

@@ -19,6 +19,7 @@ import spool.controller.ControllerClient;
 import spool.controller.ProducerIds;
 import spool.log.DataDirectory;
 import spool.log.Log;
+import spool.log.LogCleaner;
 import spool.log.LogSpec;
 import spool.log.LogStore;
 import spool.metadata.MetadataCache;
@@ -231,6 +232,7 @@ public final class Node {
                 loop,
                 workers,
                 store,
+                new LogCleaner(world, loop, context.diskThreads(), LogCleaner.Options.of(config)),
                 metadata,
                 controllerClient,
                 new Connections(loop, peersPool),

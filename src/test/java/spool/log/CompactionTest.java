@@ -110,12 +110,12 @@ class CompactionTest {
         rig.simulation.runFor(2000);
         rig.clean();
         assertThat(rig.records()).containsExactly("b=1", "a", "c=1");
-        assertThat(rig.log.compaction().awaitedOffset()).isEqualTo(3);
+        assertThat(rig.log.view().awaitedOffset()).isEqualTo(3);
 
         rig.onOwner(() -> rig.log.compaction().setCompactedEverywhere(3));
         rig.clean();
         assertThat(rig.records()).containsExactly("b=1", "c=1");
-        assertThat(rig.log.compaction().awaitedOffset()).isZero();
+        assertThat(rig.log.view().awaitedOffset()).isZero();
     }
 
     @Test
@@ -178,8 +178,8 @@ class CompactionTest {
         follower.write("a=1");
         RecordBatch far = follower.batchOf("b=1").build();
         far.placeAt(5_000_000_000L, 0);
-        follower.onOwner(
-                () -> assertThat(follower.log.appendCopies(far.bytes(), 0, 100, batch -> {})).isFalse());
+        follower.onOwner(() -> assertThat(follower.log.appendCopies(far.bytes(), 0, 100, batch -> {}))
+                .isFalse());
         follower.onOwner(() -> assertThat(follower.log.appendCopies(far.bytes(), 0, far.nextOffset(), batch -> {}))
                 .isTrue());
         follower.commit();

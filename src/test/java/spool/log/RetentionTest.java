@@ -83,6 +83,14 @@ class RetentionTest {
     }
 
     @Test
+    void aDeletedRecordsTimeIsNotTheLatest() {
+        LogRig rig = LogRig.with();
+        rig.write("a=1", "b=1", "c=1"); // Each is older than the one before.
+        rig.deleteBefore(1);
+        assertThat(rig.reader.findLatest(rig.log.view()).orElseThrow().offset()).isEqualTo(1);
+    }
+
+    @Test
     void aFetchInProgressOutlivesItsSegment() {
         LogRig rig = LogRig.with();
         rig.write("a=1");

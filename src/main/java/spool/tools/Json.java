@@ -1,0 +1,63 @@
+package spool.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import spool.runtime.Refusal;
+import spool.runtime.real.RealDisk;
+
+/**
+ * A value in a JSON file that a tool was given. Asking it for what it is not is a {@link Refusal} that says where.
+ *
+ * @param where its path from the top of the file
+ * @param scalar a string's text, or a number or word as it was written; otherwise null
+ * @param elements null unless it is an array
+ * @param members null unless it is an object
+ */
+record Json(String where, String scalar, boolean isString, List<Json> elements, Map<String, Json> members) {
+    static Json read(Path file) {
+        try (var disk = new RealDisk()) {
+            if (!disk.exists(file)) throw new Refusal("Can't read " + file + ": there is no such file");
+            return new JsonParser(file.toString(), new String(disk.readAll(file), UTF_8)).parse();
+        }
+    }
+
+    boolean has(String name) {
+        if (members == null) throw isNot("an object");
+        return members.containsKey(name);
+    }
+
+    Json get(String name) {
+        if (!has(name)) throw new Refusal(where + " has no \"" + name + "\"");
+        return members.get(name);
+    }
+
+    List<Json> asList() {
+        if (elements == null) throw isNot("an array");
+        return elements;
+    }
+
+    String asText() {
+        if (!isString) throw isNot("a string");
+        return scalar;
+    }
+
+    long asLong() {
+        try {
+            return Long.parseLong(isString ? null : scalar);
+        } catch (NumberFormatException e) {
+            throw isNot("a whole number");
+        }
+    }
+
+    int asInt() {
+        if (asLong() != (int) asLong()) throw isNot("a 32-bit number");
+        return (int) asLong();
+    }
+
+    private Refusal isNot(String wanted) {
+        return new Refusal(where + " must be " + wanted);
+    }
+}
