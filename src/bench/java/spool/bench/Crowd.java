@@ -23,8 +23,8 @@ final class Crowd implements Trial {
     Crowd(Subject subject) {
         this.subject = subject;
         topic = subject.createTopic(PARTITIONS);
-// The topic is read back at the end, and a fetch of an empty partition would wait.
-RawProduce.Shape.wide(1, PARTITIONS, Batch.random(1, 100)).fill(topic, 1);
+        // The topic is read back at the end, and a fetch of an empty partition would wait.
+        RawProduce.Shape.wide(1, PARTITIONS, Batch.random(1, 100)).fill(topic, 1);
     }
 
     @Override

@@ -32,8 +32,8 @@ final class ClassicMembership extends Membership {
 
     private record Division(Set<String> topics, Set<TopicPartition> partitions) {}
 
-    ClassicMembership(Reactor reactor, MemberConfig config, Owner owner) {
-        super(reactor, config, owner);
+    ClassicMembership(Reactor reactor, MemberConfig config, AdminCalls calls, Owner owner) {
+        super(reactor, config, calls, owner);
     }
 
     @Override

@@ -34,8 +34,8 @@ final class ConsumerMembership extends Membership {
     private boolean isReleasing;
     private boolean hasAsked;
 
-    ConsumerMembership(Reactor reactor, MemberConfig config, Owner owner, RandomGenerator random) {
-        super(reactor, config, owner);
+    ConsumerMembership(Reactor reactor, MemberConfig config, AdminCalls calls, Owner owner, RandomGenerator random) {
+        super(reactor, config, calls, owner);
         generation = new Generation(Uuids.format(Uuids.random(random)), JOINING_EPOCH);
     }
 

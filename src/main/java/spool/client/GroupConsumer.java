@@ -8,6 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.random.RandomGenerator;
 import spool.protocol.ApiError;
 import spool.protocol.ApiException;
@@ -28,7 +29,7 @@ public final class GroupConsumer {
     private final Reactor reactor;
     private final MemberConfig config;
     private final KafkaConsumer reader;
-    private final AdminCalls calls;
+
     private final GroupOffsets offsets;
     private final Membership membership;
     private final Committer committer;
@@ -59,11 +60,12 @@ public final class GroupConsumer {
         this.reactor = reactor;
         this.config = config;
         reader = new KafkaConsumer(reactor, config.consumer);
-        calls = new AdminCalls(reactor, config.client);
+        // Offsets are read from the very broker that assigned the partitions, not from one that it has replaced.
+        var calls = new AdminCalls(reactor, config.client);
         offsets = new GroupOffsets(calls, config.groupId);
         membership = config.isClassic
-                ? new ClassicMembership(reactor, config, new Partitions())
-                : new ConsumerMembership(reactor, config, new Partitions(), random);
+                ? new ClassicMembership(reactor, config, calls, new Partitions())
+                : new ConsumerMembership(reactor, config, calls, new Partitions(), random);
         committer = new Committer(reactor, config, offsets, this::generation);
     }
 
@@ -86,7 +88,8 @@ public final class GroupConsumer {
         if (failure != null) return CompletableFuture.failedFuture(failure);
         markProcessed();
         processed = reader.positions();
-        return reader.poll(timeoutMs, maxRecords).thenApply(records -> {
+        return reader.poll(timeoutMs, maxRecords).handle((records, trouble) -> {
+            if (trouble != null) throw new CompletionException(failure == null ? trouble : failure);
             hasRecordsInHand = !records.isEmpty();
             return records;
         });
@@ -123,18 +126,20 @@ public final class GroupConsumer {
         autoCommit.cancel();
         reader.close();
         var closed = new CompletableFuture<Void>();
+        // The coordinator may be holding our join, and anything behind it on that connection.
+        var lastCalls = new AdminCalls(reactor, config.client);
         Timer deadline = reactor.schedule(timeoutMs, () -> {
-            committer.abandonAll(Errors.timeout(
-                    "Can't commit the offsets of group " + config.groupId, timeoutMs, calls.lastError()));
-            reactor.execute(calls::close);
+            String what = "Can't commit the offsets of group " + config.groupId;
+            committer.abandonAll(Errors.timeout(what, timeoutMs, membership.obstacle()));
+            lastCalls.close();
         });
         Futures.whenDone(reactor, committed, (nothing, commitFailure) -> {
             membership.stop();
+            owned.clear();
             // If the coordinator never hears that we left, our session expires.
-            membership.leave(calls).whenComplete((answer, ignored) -> {
+            Futures.whenDone(reactor, membership.leave(lastCalls), (answer, ignored) -> {
                 deadline.cancel();
-                reactor.execute(calls::close);
-                owned.clear();
+                lastCalls.close();
                 if (commitFailure == null) {
                     closed.complete(null);
                 } else {
@@ -239,6 +244,7 @@ public final class GroupConsumer {
         public void fail(ApiException refusal) {
             failure = refusal;
             loseAll();
+            reader.close();
         }
     }
 }

@@ -51,13 +51,12 @@ abstract sealed class Membership permits ClassicMembership, ConsumerMembership {
     private boolean isStepDue;
     private boolean isStopped;
 
-    Membership(Reactor reactor, MemberConfig config, Owner owner) {
+    Membership(Reactor reactor, MemberConfig config, AdminCalls calls, Owner owner) {
         this.reactor = reactor;
         this.config = config;
         this.owner = owner;
         this.coordinator = CoordinatorKey.group(config.groupId);
-        // The coordinator may hold a join for minutes, so it has connections of its own.
-        this.calls = new AdminCalls(reactor, config.client);
+        this.calls = calls;
     }
 
     /** Sends whichever request the member's state calls for. */
@@ -71,6 +70,7 @@ abstract sealed class Membership permits ClassicMembership, ConsumerMembership {
         stepAfter(0);
     }
 
+    /** Ends every call to the coordinator. */
     final void stop() {
         isStopped = true;
         nextStep.cancel();

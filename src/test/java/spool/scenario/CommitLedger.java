@@ -163,7 +163,7 @@ public final class CommitLedger {
                     this);
             if (isExcused.test(history.topic)) return;
             check(view.highWatermark() >= readOffset, "a high watermark never falls", this);
-            readOffset = Math.max(readOffset, log.firstSegmentOffset());
+            readOffset = Math.max(readOffset, log.startOffset());
             for (Entry entry : read(log, readOffset, view.highWatermark())) enter((int) readOffset++, entry);
             checkElectable(history);
         }
