@@ -49,7 +49,7 @@ public final class Benchmark {
         System.err.printf("%-14s %-12s", column.id(), row.name());
         long startNanos = System.nanoTime();
         try (Trial trial = row.trial().apply(stage)) {
-            boolean level = row.method() != Method.WARM || warm(row, trial);
+            boolean level = row.method() != Method.WARM || warm(row, trial, stage);
             System.err.print(" |");
             int runs = row.method() == Method.ONCE ? 1 : options.runs;
             var samples = Stream.generate(() -> sample(trial, options.length))
@@ -66,7 +66,8 @@ public final class Benchmark {
     }
 
     /** False if the time allowed ran out while a figure was still improving. */
-    private boolean warm(Row row, Trial trial) {
+    private boolean warm(Row row, Trial trial, Stage stage) {
+        while (stage.isStillCold()) sample(trial, options.length.multipliedBy(2));
         long startNanos = System.nanoTime();
         var samples = new ArrayList<List<Double>>();
         while (System.nanoTime() - startNanos < options.warmLimit.toNanos()) {

@@ -132,8 +132,8 @@ final class Rows {
                     List.of(cost("time", "ms", 10)),
                     stage -> ManyPartitions.relaunch(stage.fresh(1))));
 
-    static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS));
-    static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS));
+    static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, ClusterRows.USUAL));
+    static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS, List.of(ClusterRows.STEADY)));
 
     private Rows() {}
 

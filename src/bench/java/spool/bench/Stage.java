@@ -24,6 +24,13 @@ final class Stage implements AutoCloseable {
         return subject != null && cluster.brokers().size() == nodes ? subject : fresh(nodes);
     }
 
+    /** Three JVMs on few cores compile so slowly that their figures look level long before they are. */
+    boolean isStillCold() {
+        return subject != null
+                && cluster.brokers().size() > 1
+                && subject.age().compareTo(options.warmLimit.multipliedBy(isKafka() ? 6 : 2)) < 0;
+    }
+
     Subject fresh(int nodes) {
         unlaunched(nodes).start();
         subject = new Subject(cluster, column.topicSettings());

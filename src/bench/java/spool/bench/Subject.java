@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
@@ -41,6 +43,7 @@ final class Subject implements AutoCloseable {
     private final Map<String, String> topicSettings;
     private final Admin admin;
     private int topicsMade;
+    private final long startNanos = System.nanoTime();
 
     Subject(Cluster cluster, Map<String, String> topicSettings) {
         this.cluster = cluster;
@@ -65,6 +68,10 @@ final class Subject implements AutoCloseable {
         return get(admin.describeConsumerGroups(List.of(group)).all())
                 .get(group)
                 .coordinator();
+    }
+
+    Duration age() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
     }
 
     private int replicas() {
@@ -103,6 +110,26 @@ final class Subject implements AutoCloseable {
                 .filter(partition -> partition.leader() != null)
                 .count();
         return led == partitions ? Optional.of(description) : Optional.empty();
+    }
+
+    /** Waits until the replicas are all in sync again and the first one leads, as when the topic was new. */
+    Topic whenSettled(Topic topic) {
+        retry(
+                topic.name() + " is in sync",
+                () -> describe(topic.name(), topic.partitions().size())
+                        .filter(found -> found.partitions().stream()
+                                .allMatch(partition -> partition.isr().size() == replicas())));
+        get(admin.electLeaders(ElectionType.PREFERRED, Set.copyOf(topic.partitions()))
+                .partitions());
+        retry(
+                topic.name() + " has its first leaders",
+                () -> describe(topic.name(), topic.partitions().size())
+                        .filter(found -> topic.indexes()
+                                .allMatch(index ->
+                                        found.partitions().get(index).leader().id()
+                                                == topic.leader(index).id())));
+        awaitLeaders(topic);
+        return topic;
     }
 
     void awaitLeaders(Topic topic) {
