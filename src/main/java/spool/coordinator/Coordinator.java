@@ -62,7 +62,9 @@ public abstract class Coordinator<K extends TypedMessage, V extends TypedMessage
     public final void start(MetadataCache metadata, Replicas replicas) {
         onMetadata(metadata.image(), Set.of(), replicas);
         metadata.listen((next, changedTopics) -> {
-            if (!changedTopics.isEmpty()) onMetadata(next, changedTopics, replicas);
+            if (!changedTopics.isEmpty() || next.settings() != image.settings()) {
+                onMetadata(next, changedTopics, replicas);
+            }
         });
     }
 

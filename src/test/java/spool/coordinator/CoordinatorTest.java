@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import spool.config.ConfigResource;
 import spool.metadata.TopicNames;
+import spool.protocol.ConsumerGroupHeartbeat;
 import spool.protocol.DeleteGroups;
 import spool.protocol.ErrorCode;
 import spool.protocol.JoinGroup;
@@ -133,6 +135,22 @@ class CoordinatorTest {
 
         wire.findCoordinator();
         assertThat(wire.await(wire.commit("g", 1))).isEqualTo(ErrorCode.NONE);
+    }
+
+    @Test
+    void aGroupsOwnSettingReachesAShardThatIsAlreadyServing() {
+        wire.findCoordinator();
+        var join = new ConsumerGroupHeartbeat.Request(
+                "g", "ann", 0, null, null, 1000, List.of("orders"), null, null, List.of());
+        wire.await(wire.send(ConsumerGroupHeartbeat.API, join));
+        cluster.await(
+                "the change",
+                () -> cluster.admin()
+                        .configs()
+                        .alter(ConfigResource.group("g"), Map.of("consumer.heartbeat.interval.ms", "6000"), List.of()));
+        cluster.simulation().runFor(30_000);
+        assertThat(wire.await(wire.send(ConsumerGroupHeartbeat.API, join)).heartbeatIntervalMs())
+                .isEqualTo(6000);
     }
 
     private void restart() {
