@@ -57,10 +57,6 @@ final class Subject implements AutoCloseable {
         return cluster;
     }
 
-    Admin admin() {
-        return admin;
-    }
-
     /** Returns once the group's shard is there to answer. The group then exists, with no members. */
     Node coordinatorOf(String group, Topic topic) {
         get(admin.alterConsumerGroupOffsets(group, Map.of(topic.partitions().get(0), new OffsetAndMetadata(0)))
