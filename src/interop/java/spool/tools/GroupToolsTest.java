@@ -184,6 +184,15 @@ class GroupToolsTest {
         assertRefused(ours("get-offsets", "--topic $ --partitions 12"), "No partition matches");
     }
 
+    @Test
+    void validatesARegexWithoutABroker() {
+        assertThat(Scripts.of("consumer-groups", "--validate-regex", "a.*")
+                        .run()
+                        .stdout())
+                .isEqualTo("The regular expression `a.*` is valid.\n");
+        assertRefused(Scripts.of("consumer-groups", "--validate-regex", "a(?=b)"), "expression");
+    }
+
     private List<Long> planned(String flags) {
         return asKafkas("--reset-offsets --group $ --dry-run " + flags)
                 .lines()

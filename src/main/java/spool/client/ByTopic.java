@@ -9,6 +9,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import spool.protocol.ConsumerProtocol;
+import spool.protocol.ConsumerProtocolAssignment;
 import spool.protocol.Metadata;
 import spool.protocol.TopicPartition;
 
@@ -49,5 +51,15 @@ public final class ByTopic {
                 topic -> topic.partitions().stream()
                         .map(Metadata.PartitionResult::partitionIndex)
                         .toList());
+    }
+
+    /** The partitions in a classic consumer's assignment, or none if the bytes are something else. */
+    static SortedSet<TopicPartition> assignedIn(byte[] assignment) {
+        return partitions(
+                ConsumerProtocol.assignment(assignment)
+                        .orElse(ConsumerProtocolAssignment.DEFAULT)
+                        .assignedPartitions(),
+                ConsumerProtocolAssignment.TopicPartitions::topic,
+                ConsumerProtocolAssignment.TopicPartitions::partitions);
     }
 }

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import spool.protocol.ApiError;
+import spool.protocol.ConsumerProtocol;
+import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.ErrorCode;
 import spool.protocol.Heartbeat;
 import spool.protocol.JoinGroup;
@@ -48,7 +50,8 @@ final class ClassicMembership extends Membership {
     private void join() {
         joinedTopics = topics;
         division = null;
-        var range = new JoinGroup.Protocol(RangeAssignor.NAME, ConsumerProtocol.subscription(topics));
+        byte[] subscription = ConsumerProtocol.encode(ConsumerProtocolSubscription.DEFAULT.withTopics(topics));
+        var range = new JoinGroup.Protocol(RangeAssignor.NAME, subscription);
         var request = JoinGroup.Request.DEFAULT
                 .withGroupId(config.groupId)
                 .withSessionTimeoutMs(config.sessionTimeoutMs)
@@ -103,7 +106,7 @@ final class ClassicMembership extends Membership {
             return;
         }
         state = State.STABLE;
-        owned = ConsumerProtocol.assignedPartitions(synced.assignment());
+        owned = ByTopic.assignedIn(synced.assignment());
         owner.take(owned);
         stepAfter(config.heartbeatIntervalMs);
     }

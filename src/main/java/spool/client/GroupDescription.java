@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import spool.protocol.ConsumerGroupDescribe;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.DescribeGroups;
 import spool.protocol.TopicPartition;
 
@@ -41,9 +42,7 @@ public record GroupDescription(
                         member.clientHost(),
                         true,
                         null,
-                        isOfConsumers
-                                ? ConsumerProtocol.assignedPartitions(member.memberAssignment())
-                                : new TreeSet<>(),
+                        isOfConsumers ? ByTopic.assignedIn(member.memberAssignment()) : new TreeSet<>(),
                         null))
                 .toList();
         return new GroupDescription(group.groupId(), group.groupState(), group.protocolData(), null, null, members);

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import spool.protocol.ConsumerProtocol;
+import spool.protocol.ConsumerProtocolAssignment;
+import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.JoinGroup;
 import spool.protocol.SyncGroup;
 import spool.protocol.TopicPartition;
@@ -27,7 +30,10 @@ final class RangeAssignor {
     RangeAssignor(List<JoinGroup.Member> members) {
         for (JoinGroup.Member member : members.stream().sorted(ORDER).toList()) {
             memberIds.add(member.memberId());
-            for (String topic : ConsumerProtocol.subscribedTopics(member.metadata())) {
+            // One member's nonsense must not stop the others.
+            var subscription =
+                    ConsumerProtocol.subscription(member.metadata()).orElse(ConsumerProtocolSubscription.DEFAULT);
+            for (String topic : subscription.topics()) {
                 subscribers
                         .computeIfAbsent(topic, added -> new LinkedHashSet<>())
                         .add(member.memberId());
@@ -53,7 +59,12 @@ final class RangeAssignor {
             }
         });
         return memberIds.stream()
-                .map(memberId -> new SyncGroup.Assignment(memberId, ConsumerProtocol.assignment(shares.get(memberId))))
+                .map(memberId -> new SyncGroup.Assignment(memberId, encode(shares.get(memberId))))
                 .toList();
+    }
+
+    private static byte[] encode(List<TopicPartition> share) {
+        return ConsumerProtocol.encode(new ConsumerProtocolAssignment(
+                ByTopic.entries(share, ConsumerProtocolAssignment.TopicPartitions::new), null));
     }
 }

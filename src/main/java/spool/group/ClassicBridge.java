@@ -7,6 +7,7 @@ import spool.group.GroupValue.ClassicTerms;
 import spool.group.GroupValue.Profile;
 import spool.group.GroupValue.SnapshotMember;
 import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.ErrorCode;
 import spool.protocol.Heartbeat;
@@ -31,9 +32,9 @@ final class ClassicBridge implements ClassicRequests {
     @Override
     public void join(JoinGroup.Request request, Requester requester, Reply<JoinGroup.Response> reply) {
         List<ClassicProtocol> offered = ProtocolSupport.offeredIn(request);
-        ConsumerProtocolSubscription subscription = ConsumerBytes.subscription(
+        ConsumerProtocolSubscription subscription = ConsumerProtocol.subscription(
                         offered.get(0).metadata())
-                .filter(found -> request.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE))
+                .filter(found -> request.protocolType().equals(ConsumerProtocol.TYPE))
                 .filter(found -> group.classicSupport().firstCommon(offered).isPresent())
                 .orElseThrow(() -> new ApiException(ErrorCode.INCONSISTENT_GROUP_PROTOCOL, null));
         String instanceId = request.groupInstanceId();
@@ -75,7 +76,7 @@ final class ClassicBridge implements ClassicRequests {
         reply.send(JoinGroup.Response.DEFAULT
                 .withMemberId(memberId)
                 .withGenerationId(member.holding().epoch())
-                .withProtocolType(ConsumerBytes.PROTOCOL_TYPE)
+                .withProtocolType(ConsumerProtocol.TYPE)
                 .withProtocolName(protocolOf(member)));
     }
 
@@ -97,7 +98,7 @@ final class ClassicBridge implements ClassicRequests {
     public void sync(SyncGroup.Request request, Reply<SyncGroup.Response> reply) {
         ConsumerMember member = classicMember(request.memberId(), request.groupInstanceId());
         ConsumerGroup.requireEpoch(member, request.generationId());
-        ClassicRequests.requireProtocol(request, ConsumerBytes.PROTOCOL_TYPE, protocolOf(member));
+        ClassicRequests.requireProtocol(request, ConsumerProtocol.TYPE, protocolOf(member));
         Holding holding = member.holding();
         // One that has partitions to give up learns which from this answer, so it must get it.
         if (holding.epoch() < group.epochs().assignmentEpoch()
@@ -108,8 +109,7 @@ final class ClassicBridge implements ClassicRequests {
         member.renewSession();
         byte[] assignment = ConsumerBytes.encodeAssignment(
                 holding.assigned().keySet(), context.shard().image());
-        reply.send(
-                new SyncGroup.Response(0, ErrorCode.NONE, ConsumerBytes.PROTOCOL_TYPE, protocolOf(member), assignment));
+        reply.send(new SyncGroup.Response(0, ErrorCode.NONE, ConsumerProtocol.TYPE, protocolOf(member), assignment));
     }
 
     @Override

@@ -11,6 +11,7 @@ import spool.group.GroupValue.ClassicProtocol;
 import spool.group.GroupValue.ClassicSnapshot;
 import spool.group.GroupValue.SnapshotMember;
 import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ErrorCode;
 import spool.protocol.Heartbeat;
 import spool.protocol.JoinGroup;
@@ -223,8 +224,8 @@ final class ClassicGroup implements Membership, ClassicRequests {
     }
 
     private Optional<Set<String>> topicsOf(ClassicMember member) {
-        if (!protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) return Optional.empty();
-        return ConsumerBytes.subscription(member.metadataFor(rounds.protocol()))
+        if (!protocolType().equals(ConsumerProtocol.TYPE)) return Optional.empty();
+        return ConsumerProtocol.subscription(member.metadataFor(rounds.protocol()))
                 .map(found -> new HashSet<>(found.topics()));
     }
 

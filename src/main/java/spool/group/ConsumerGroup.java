@@ -21,6 +21,7 @@ import spool.group.GroupValue.StoredHolding;
 import spool.group.GroupValue.Target;
 import spool.group.GroupValue.TargetTopic;
 import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ErrorCode;
 import spool.protocol.PartitionId;
 
@@ -262,7 +263,7 @@ final class ConsumerGroup implements Membership {
 
     @Override
     public String protocolType() {
-        return ConsumerBytes.PROTOCOL_TYPE;
+        return ConsumerProtocol.TYPE;
     }
 
     @Override

@@ -44,6 +44,13 @@ final class Group {
         return consumer;
     }
 
+    /** The generation or group epoch that it has reached, or zero. */
+    int epoch() {
+        return consumer != null
+                ? consumer.epochs().groupEpoch()
+                : classic != null ? classic.rounds().generation() : 0;
+    }
+
     /** By topic name. */
     SortedMap<String, TopicOffsets> offsets() {
         return offsets;

@@ -66,10 +66,7 @@ public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
         Group group = groups.get(request.groupId());
         boolean hasMembership =
                 group != null && (group.classic() != null || !group.membership().isEmpty());
-        if (!hasMembership && request.memberId().isEmpty()) {
-            if (group != null) group.dissolve(context);
-            groups.getOrAdd(request.groupId()).startClassic(context);
-        }
+        if (!hasMembership && request.memberId().isEmpty()) new Migration(context).startClassic(request.groupId());
         // Version 0 has one timeout for both.
         JoinGroup.Request complete =
                 request.rebalanceTimeoutMs() < 0 ? request.withRebalanceTimeoutMs(request.sessionTimeoutMs()) : request;

@@ -12,6 +12,7 @@ import spool.group.GroupValue.Profile;
 import spool.group.GroupValue.SnapshotMember;
 import spool.metadata.MetadataImage;
 import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolAssignment;
 import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.ErrorCode;
@@ -20,6 +21,9 @@ import spool.protocol.PartitionId;
 /**
  * Moves a live group from one protocol to the other, in one atomic batch. A classic group becomes a consumer group when
  * its first such member joins, and changes back when its last one leaves. Everybody keeps their partitions.
+ *
+ * <p>Generations and epochs are one sequence, even when an empty group changes protocol. A member that was expelled may
+ * come back under the same id, and a commit from its past must not find its old number in use again.
  */
 final class Migration {
     /** A classic member, with its opaque bytes understood. */
@@ -38,14 +42,15 @@ final class Migration {
         Group group = context.groups().get(groupId);
         if (group != null && group.consumer() != null) return group.consumer();
         if (group == null || group.membership().isEmpty()) {
-            return ConsumerGroup.create(context, groupId, Epochs.DEFAULT.groupEpoch());
+            int reached = group == null ? 0 : group.epoch();
+            return ConsumerGroup.create(context, groupId, Math.max(reached, Epochs.DEFAULT.groupEpoch()));
         }
 
         Rounds classic = group.classic().rounds();
         if (!context.config().consumer().allowsUpgrade()) {
             throw refusal(groupId, "group.consumer.migration.policy forbids it");
         }
-        if (!classic.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) {
+        if (!classic.protocolType().equals(ConsumerProtocol.TYPE)) {
             throw refusal(groupId, "its members are not consumers");
         }
         if (classic.members().withInstance(instanceId) == null) {
@@ -57,11 +62,26 @@ final class Migration {
         return upgrade(groupId, Math.max(classic.generation(), 1), migrants);
     }
 
+    /** Makes a classic group under an id that has no members of either kind. */
+    void startClassic(String groupId) {
+        Group group = context.groups().get(groupId);
+        int reached = group == null ? 0 : group.epoch();
+        if (group != null) group.dissolve(context);
+        if (reached > 0) {
+            long nowMs = context.shard().wallMs();
+            context.shard()
+                    .write(
+                            new ClassicGroupKey(groupId),
+                            new ClassicSnapshot(ConsumerProtocol.TYPE, reached, null, null, nowMs, List.of()));
+        }
+        context.groups().getOrAdd(groupId).startClassic(context);
+    }
+
     private Migrant understand(String groupId, ClassicMember member) {
-        ConsumerProtocolSubscription subscription = ConsumerBytes.subscription(
+        ConsumerProtocolSubscription subscription = ConsumerProtocol.subscription(
                         member.protocols().get(0).metadata())
                 .orElseThrow(() -> refusal(groupId, "a member's subscription can't be read"));
-        ConsumerProtocolAssignment assignment = ConsumerBytes.assignment(
+        ConsumerProtocolAssignment assignment = ConsumerProtocol.assignment(
                         member.terms().assignment())
                 .filter(found -> found.userData() == null || found.userData().length == 0)
                 .orElseThrow(() -> refusal(groupId, "its assignor sends data of its own, which the broker's can't"));
@@ -121,7 +141,7 @@ final class Migration {
                 .toList();
         // With no leader, it rebalances at once, and also after a failover.
         var snapshot = new ClassicSnapshot(
-                ConsumerBytes.PROTOCOL_TYPE,
+                ConsumerProtocol.TYPE,
                 group.epochs().assignmentEpoch(),
                 protocol,
                 null,

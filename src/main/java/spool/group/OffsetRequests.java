@@ -19,6 +19,7 @@ import spool.group.GroupValue.TopicId;
 import spool.group.Membership.Claim;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ErrorCode;
 import spool.protocol.OffsetCommit;
 import spool.protocol.OffsetDelete;
@@ -159,7 +160,7 @@ public final class OffsetRequests {
         GroupShard.requireId(request.groupId());
         Group group = context.groups().require(request.groupId());
         Membership membership = group.membership();
-        if (!membership.isEmpty() && !membership.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) {
+        if (!membership.isEmpty() && !membership.protocolType().equals(ConsumerProtocol.TYPE)) {
             throw new ApiException(ErrorCode.NON_EMPTY_GROUP, null);
         }
         Optional<Set<String>> subscribed = membership.subscribedTopics();

@@ -12,7 +12,7 @@ import java.util.List;
  * <p>{@code java.util.regex} backtracks, so a client could give it an expression that takes years. This follows every
  * path through the automaton at once (Thompson's method), and visits each state at most once for each character.
  */
-final class TopicRegex {
+public final class TopicRegex {
     /** A condition on a place between two characters, such as {@code $}. */
     interface Anchor {
         boolean holds(String text, int position);
@@ -39,7 +39,7 @@ final class TopicRegex {
     }
 
     /** @throws ApiException if it is malformed, or too large */
-    static TopicRegex compile(String regex) {
+    public static TopicRegex compile(String regex) {
         var accept = new State();
         return new TopicRegex(new RegexParser(regex).parse().leadingTo(accept), accept);
     }

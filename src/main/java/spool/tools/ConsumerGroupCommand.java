@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import spool.client.ClientConfig;
 import spool.config.ValueType;
+import spool.group.TopicRegex;
 import spool.protocol.ErrorCode;
 import spool.protocol.ListGroups.ListedGroup;
 import spool.protocol.TopicPartition;
@@ -31,6 +32,8 @@ final class ConsumerGroupCommand implements Tool {
     private static final Flag RESET_OFFSETS = Flag.of("reset-offsets", "Move the offsets of groups without members.");
     private static final Flag DELETE = Flag.of("delete", "Delete groups without members, and their offsets.");
     private static final Flag DELETE_OFFSETS = Flag.of("delete-offsets", "Delete one group's offsets in some topics.");
+    private static final Flag VALIDATE_REGEX = Flag.of(
+            "validate-regex", "regex", "Check an expression for a subscription, in RE2's syntax. It needs no broker.");
     private static final Flag GROUP = Flag.of("group", "name", "A group.").repeatable();
     private static final Flag ALL_GROUPS = Flag.of("all-groups", "Every consumer group.");
     private static final Flag TYPE = Flag.of(
@@ -56,6 +59,7 @@ final class ConsumerGroupCommand implements Tool {
                 RESET_OFFSETS,
                 DELETE,
                 DELETE_OFFSETS,
+                VALIDATE_REGEX,
                 GROUP,
                 ALL_GROUPS,
                 TOPIC,
@@ -69,8 +73,13 @@ final class ConsumerGroupCommand implements Tool {
 
     @Override
     public void run(Arguments arguments, Terminal terminal) {
-        Flag action = arguments.oneOf(LIST, DESCRIBE, RESET_OFFSETS, DELETE, DELETE_OFFSETS);
+        Flag action = arguments.oneOf(LIST, DESCRIBE, RESET_OFFSETS, DELETE, DELETE_OFFSETS, VALIDATE_REGEX);
         forbidStrayFlags(action, arguments);
+        if (action == VALIDATE_REGEX) {
+            TopicRegex.compile(arguments.text(action));
+            terminal.println("The regular expression `" + arguments.text(action) + "` is valid.");
+            return;
+        }
         // The whole command line is read before anything is sent.
         Consumer<Session> work = switch (action.name()) {
             case "list" -> list(arguments, terminal);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolAssignment;
 import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.ErrorCode;
@@ -83,7 +84,7 @@ final class ClassicClient {
 
     static List<Integer> partitionsIn(SyncGroup.Response response) {
         assertThat(response.errorCode()).isEqualTo(ErrorCode.NONE);
-        return ConsumerBytes.assignment(response.assignment()).orElseThrow().assignedPartitions().stream()
+        return ConsumerProtocol.assignment(response.assignment()).orElseThrow().assignedPartitions().stream()
                 .flatMap(topic -> topic.partitions().stream())
                 .toList();
     }

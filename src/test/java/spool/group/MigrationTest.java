@@ -8,8 +8,10 @@ import static spool.protocol.ErrorCode.REBALANCE_IN_PROGRESS;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import spool.protocol.ErrorCode;
 
 class MigrationTest {
     private final TestShard shard = new TestShard(Map.of());
@@ -124,6 +126,23 @@ class MigrationTest {
         assertThat(type()).isEqualTo("classic");
         ann.leave();
         assertThat(new ConsumerClient(shard, "dan").heartbeat()).hasSize(2);
+    }
+
+    @Test
+    void anEmptyGroupThatChangesProtocolUsesNoEpochAgain() {
+        cat.heartbeat();
+        int pastEpoch = cat.epoch;
+        cat.leave(-1);
+        ClassicClient.settle(shard, ann);
+        assertThat(ann.joined().generationId()).isGreaterThan(pastEpoch);
+        ann.leave();
+
+        cat.epoch = 0;
+        cat.owned = Set.of();
+        cat.heartbeat();
+
+        assertThat(cat.epoch).isGreaterThan(ann.joined().generationId());
+        assertThat(cat.commit(0, pastEpoch)).isEqualTo(ErrorCode.STALE_MEMBER_EPOCH);
     }
 
     private String type() {
