@@ -87,15 +87,21 @@ final class Elections {
                 .withLastKnownElr(commits ? List.of() : state.lastKnownElr());
     }
 
-    /** After a loss of anything at all, even a replica that had fallen behind may now have the most. */
+    /**
+     * One that may have lost anything proves nothing. If it was the last, even one that fell behind may have the most.
+     */
     private static PartitionState distrust(PartitionState state, int brokerId, Loss loss) {
         boolean mattered =
                 state.elr().contains(brokerId) || state.lastKnownElr().contains(brokerId);
         if (!mattered || state.replicas().size() == 1) return state;
-        IntPredicate mustBeHeard = id ->
-                loss == Loss.ANYTHING || id == brokerId || state.lastKnownElr().contains(id);
-        return state.withElr(only(state.elr(), id -> id != brokerId))
-                .withLastKnownElr(only(state.replicas(), mustBeHeard));
+        List<Integer> elr = only(state.elr(), id -> id != brokerId);
+        List<Integer> mustBeHeard = only(
+                state.replicas(),
+                id -> id == brokerId
+                        ? loss == Loss.UNFLUSHED
+                        : state.lastKnownElr().contains(id));
+        boolean isNobodyLeft = state.isr().isEmpty() && elr.isEmpty() && mustBeHeard.isEmpty();
+        return state.withElr(elr).withLastKnownElr(isNobodyLeft ? state.replicas() : mustBeHeard);
     }
 
     /** Keeps the leader if it can. The order of preference is the order of the replicas. */

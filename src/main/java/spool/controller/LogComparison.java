@@ -54,6 +54,14 @@ final class LogComparison {
         }
         if (!ends.keySet().containsAll(state.lastKnownElr())) return Optional.empty();
         ends.values().removeIf(end -> end.endOffset() < 0);
+        // A replica that left the ISR earlier may end in a later epoch's record that was never committed, so its reach
+        // proves nothing. It counts only if it knows of a commit that all those who were eligible have lost.
+        ends.entrySet().stream()
+                .filter(entry -> state.lastKnownElr().contains(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .max(BY_REACH)
+                .ifPresent(
+                        best -> ends.values().removeIf(end -> end != best && end.highWatermark() <= best.endOffset()));
         return ends.keySet().stream().max(Comparator.comparing(ends::get, BY_REACH));
     }
 }

@@ -182,7 +182,7 @@ public final class Replicas {
             for (PartitionState state : topic.image().partitions()) {
                 Replica replica = topic.replica(state.partition());
                 if (topic.damaged().contains(state.partition())) {
-                    ends.add(new BrokerHeartbeat.LogEnd(id, state.partition(), state.leaderEpoch(), -1, -1));
+                    ends.add(new BrokerHeartbeat.LogEnd(id, state.partition(), state.leaderEpoch(), -1, -1, -1));
                 } else if (replica != null && awaitsComparison(state)) {
                     ReplicaView view = replica.view();
                     ends.add(new BrokerHeartbeat.LogEnd(
@@ -190,7 +190,8 @@ public final class Replicas {
                             state.partition(),
                             view.leaderEpoch(),
                             view.log().epochs().latest(),
-                            view.log().endOffset()));
+                            view.log().endOffset(),
+                            view.highWatermark()));
                 }
             }
         }

@@ -90,14 +90,14 @@ public final class CommitLedger {
             for (Copy copy : history.copiesByBroker.values()) {
                 LogView log = copy.view.log();
                 if (copy.view.highWatermark() < log.endOffset()) return false;
-                contents.add(read(log, log.startOffset(), log.endOffset()));
+                contents.add(read(reader, log, log.startOffset(), log.endOffset()));
             }
             if (contents.size() > 1) return false;
         }
         return true;
     }
 
-    private List<Entry> read(LogView log, long fromOffset, long limitOffset) {
+    static List<Entry> read(LogReader reader, LogView log, long fromOffset, long limitOffset) {
         var entries = new ArrayList<Entry>();
         for (long offset = fromOffset; offset < limitOffset; offset = fromOffset + entries.size()) {
             List<RecordBatch> batches = reader.readBatches(log, offset, limitOffset);
@@ -164,7 +164,7 @@ public final class CommitLedger {
             if (isExcused.test(history.topic)) return;
             check(view.highWatermark() >= readOffset, "a high watermark never falls", this);
             readOffset = Math.max(readOffset, log.startOffset());
-            for (Entry entry : read(log, readOffset, view.highWatermark())) enter((int) readOffset++, entry);
+            for (Entry entry : read(reader, log, readOffset, view.highWatermark())) enter((int) readOffset++, entry);
             checkElectable(history);
         }
 
