@@ -1,6 +1,9 @@
 package spool.raft;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import spool.raft.QuorumMessage.VoteRequest;
 import spool.raft.QuorumMessage.VoteResponse;
 import spool.raft.QuorumRecord.Voter;
@@ -10,6 +13,8 @@ import spool.raft.QuorumRecord.Voter;
  * can't win does no harm. Only if that goes well does it take the next epoch and ask in earnest.
  */
 final class Candidate extends Role {
+    private final Set<Voter> responsive = new HashSet<>();
+
     Candidate(Quorum quorum) {
         super(quorum);
     }
@@ -28,8 +33,8 @@ final class Candidate extends Role {
         private final int majority = voters.size() / 2 + 1;
         private final boolean isPreVote;
         private final Runnable onWon;
+        private final List<Voter> awaited = new ArrayList<>(voters);
         private int granted;
-        private int denied;
 
         Round(boolean isPreVote, Runnable onWon) {
             this.isPreVote = isPreVote;
@@ -42,15 +47,24 @@ final class Candidate extends Role {
                 send(
                         addressOf(voter),
                         new VoteRequest(isPreVote, voter.directoryId(), log.lastEpoch(), log.endOffset()),
-                        letter -> count(letter.message() instanceof VoteResponse vote && vote.isGranted()),
-                        () -> count(false));
+                        letter -> {
+                            responsive.add(voter);
+                            count(voter, letter.message() instanceof VoteResponse vote && vote.isGranted());
+                        },
+                        () -> count(voter, false));
             }
-            if (voters.stream().anyMatch(quorum::isSelf)) count(true);
+            voters.stream().filter(quorum::isSelf).forEach(self -> count(self, true));
         }
 
-        private void count(boolean isGranted) {
+        private void count(Voter voter, boolean isGranted) {
+            awaited.remove(voter);
             if (isGranted && ++granted == majority) onWon.run();
-            if (!isGranted && ++denied > voters.size() - majority) quorum.become(new Seeker(quorum, Seeker.SOON));
+            if (isGranted) return;
+            // After a split vote, waiting for one who ignored the pre-vote would only add a timeout to the failover.
+            long hopes = awaited.stream()
+                    .filter(other -> isPreVote || responsive.contains(other))
+                    .count();
+            if (granted + hopes < majority) quorum.become(new Seeker(quorum, Seeker.SOON));
         }
     }
 }
