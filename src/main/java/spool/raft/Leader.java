@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.log.LeaderEpochs;
 import spool.raft.QuorumMessage.Diverged;
@@ -13,6 +14,7 @@ import spool.raft.QuorumMessage.Refused;
 import spool.raft.QuorumMessage.Resignation;
 import spool.raft.QuorumRecord.LeaderElected;
 import spool.raft.QuorumRecord.Voter;
+import spool.runtime.Address;
 import spool.runtime.Parallel;
 
 /** Serves the log to the other nodes, and commits what a majority of the voters have flushed. */
@@ -21,6 +23,8 @@ final class Leader extends Role {
      * Silence is counted in ticks, not read from the clock: a leader that was itself paused has heard nothing wrong.
      */
     static final int TICK_MS = 250;
+
+    private static final int GREETING_TICKS = 20;
 
     private record Parked(FetchRequest request, Consumer<QuorumMessage> reply) {}
 
@@ -111,7 +115,16 @@ final class Leader extends Role {
         boolean isTimeoutShort = get(BrokerSettings.CONTROLLER_QUORUM_FETCH_TIMEOUT_MS) < 6 * TICK_MS;
         answerParked(++ticks % 2 == 0 || isTimeoutShort);
         if (isEstablished()) electorate.mend();
+        if (ticks % GREETING_TICKS == 0) greetStrangers();
         after(TICK_MS, this::tick);
+    }
+
+    /** Controllers that are listed and have no vote may be in another cluster, and both sides should then say so. */
+    private void greetStrangers() {
+        List<Address> known = electorate.voters().stream().map(Role::addressOf).toList();
+        for (BrokerConfig.Controller listed : quorum.context.config().controllers()) {
+            if (!known.contains(listed.address())) send(listed.address(), greeting(), letter -> {}, () -> {});
+        }
     }
 
     void handOver(Runnable onTold) {

@@ -109,7 +109,8 @@ final class Post {
      */
     private void onConflict(Address with, Letter letter, String conflict) {
         if (!hasJoined && letter.leader() != null) {
-            throw new Refusal("Can't join the cluster at " + with + ": " + conflict);
+            throw new Refusal("This node, on " + quorum.context.world().hostName() + ", can't join the cluster at "
+                    + with + ": " + conflict);
         }
         notice(Level.ERROR, "Can't work with the node at " + with + ": " + conflict);
     }

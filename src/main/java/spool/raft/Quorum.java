@@ -219,6 +219,11 @@ public final class Quorum {
         return epoch;
     }
 
+    /** The directory of the node that has this one's vote in its epoch, or null. */
+    public UUID votedFor() {
+        return votedFor;
+    }
+
     public long endOffset() {
         return log.endOffset();
     }

@@ -31,7 +31,10 @@ final class Seeker extends Role {
     void begin() {
         founding.tryToFound();
         after(FIRST_ASK_MS, () -> askAround(FIRST_ASK_MS));
-        boolean isAlone = log.voters() != null && log.voters().voters().size() == 1;
+        // An only voter that lists other controllers gives them time to answer: they may be another cluster's.
+        boolean isAlone = log.voters() != null
+                && log.voters().voters().size() == 1
+                && quorum.context.config().controllers().size() <= 1;
         after(patienceMs == NOW || isAlone ? 0 : patienceMs + quorum.random.nextInt(JITTER_MS), () -> {
             isImpatient = true;
             onLogChanged();

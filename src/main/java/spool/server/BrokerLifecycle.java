@@ -41,6 +41,7 @@ final class BrokerLifecycle {
     private final ControllerClient controller;
     private final Replicas replicas;
     private long brokerEpoch = BrokerImage.NO_EPOCH;
+    private Address address;
     private boolean hasLogs;
     private boolean isStopping;
     private Runnable onActive; // Null once it has run.
@@ -62,6 +63,7 @@ final class BrokerLifecycle {
 
     void start(UUID incarnationId, Map<String, Address> advertised, Runnable newOnActive) {
         onActive = newOnActive;
+        address = advertised.get(config.listeners().interBrokerName());
         var endpoints = new ArrayList<RegisterBroker.Endpoint>();
         advertised.forEach((name, address) -> endpoints.add(
                 name.equals(config.listeners().interBrokerName()) ? 0 : endpoints.size(),
@@ -115,8 +117,8 @@ final class BrokerLifecycle {
     }
 
     private Refusal usedTwice(String other) {
-        return new Refusal("node.id " + config.nodeId() + " is used twice: by " + other + ", and by this one, in "
-                + directory.path());
+        return new Refusal("node.id " + config.nodeId() + " is used twice: by " + other + ", and by this one, at "
+                + address + " with its data in " + directory.path());
     }
 
     /** The next heartbeat does not wait for this one's answer, which may be waiting for a flush. */

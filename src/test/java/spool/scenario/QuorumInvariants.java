@@ -3,17 +3,27 @@ package spool.scenario;
 import static spool.runtime.Invariants.check;
 
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import spool.metadata.MetadataImage;
 import spool.raft.Quorum;
+import spool.raft.QuorumRecord.Voter;
 import spool.simulator.Machine;
 
 /** What the quorum promises, checked after every step that one of a cluster's nodes takes. */
 final class QuorumInvariants {
+    /** @param outsiders voters that have since shown that they did not vote for the winner, or have forgotten it */
+    private record Election(int epoch, UUID winner, List<Voter> voters, Set<SimulatedNode> outsiders) {}
+
     private final Map<Integer, SimulatedNode> leaders = new HashMap<>();
     private final Map<Long, MetadataImage> imagesByOffset = new HashMap<>();
     private MetadataImage latest = MetadataImage.EMPTY;
     private String clusterId;
+    private Election election = new Election(0, null, List.of(), Set.of());
 
     /** The newest image that any node has had. */
     MetadataImage latest() {
@@ -37,7 +47,15 @@ final class QuorumInvariants {
                 if (quorum.isLeading() && quorum.epoch() != ledEpoch) {
                     ledEpoch = quorum.epoch();
                     check(leaders.put(ledEpoch, node) == null, "an epoch of the quorum has one leader", ledEpoch);
+                    if (ledEpoch > election.epoch()) {
+                        election = new Election(
+                                ledEpoch,
+                                quorum.leader().directoryId(),
+                                quorum.electorate().voters(),
+                                new HashSet<>());
+                    }
                 }
+                if (quorum.epoch() <= election.epoch()) checkVote(node, quorum);
             }
 
             @Override
@@ -46,6 +64,21 @@ final class QuorumInvariants {
                 ledEpoch = -1;
             }
         });
+    }
+
+    private void checkVote(SimulatedNode node, Quorum quorum) {
+        boolean isForWinner =
+                quorum.epoch() == election.epoch() && Objects.equals(quorum.votedFor(), election.winner());
+        if (isForWinner
+                || election.outsiders().contains(node)
+                || election.voters().stream().noneMatch(node::is)) {
+            return;
+        }
+        election.outsiders().add(node);
+        check(
+                2 * election.outsiders().size() < election.voters().size(),
+                "a majority remembers that it voted for the leader",
+                election);
     }
 
     private void onImage(SimulatedNode node, MetadataImage image) {

@@ -1,0 +1,165 @@
+package spool.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import spool.client.Admin;
+import spool.client.ClientConfig;
+import spool.protocol.CreateTopics;
+import spool.simulator.Loss;
+import spool.simulator.Network;
+import spool.simulator.Simulation;
+
+/** Elections, commits, snapshots and wiped voters, among three nodes. */
+class QuorumTest {
+    private final SimulatedCluster cluster = new SimulatedCluster(
+                    3,
+                    Topology.combined(3),
+                    Map.of(
+                            "metadata.log.segment.bytes",
+                            "1024",
+                            "metadata.log.max.record.bytes.between.snapshots",
+                            "2000"))
+            .start();
+    private final Simulation simulation = cluster.simulation();
+    private final Network network = simulation.network();
+    private final SimulatedNode leader = cluster.quorumLeader();
+    private final SimulatedNode follower = cluster.node(leader.id() % 3 + 1);
+    private final SimulatedNode other = cluster.node(follower.id() % 3 + 1);
+
+    private CompletableFuture<CreateTopics.TopicResult> beginCreate(String topic, int partitions) {
+        return cluster.begin(() -> new Admin(
+                        cluster.clientLoop(),
+                        new ClientConfig(cluster.clientSettings(Map.of("bootstrap.servers", leader + ":9092"))))
+                .createTopic(topic, partitions, Admin.BROKER_DEFAULT, Map.of()));
+    }
+
+    @Test
+    void voterThatReturnsFromACutUnseatsNobody() {
+        int epoch = leader.quorum().epoch();
+        cluster.isolateFromPeers(follower);
+        simulation.runFor(20_000);
+        network.heal();
+        cluster.awaitWhole(5000);
+
+        assertThat(cluster.quorumLeader()).isSameAs(leader);
+        assertThat(cluster.nodes()).allMatch(node -> node.quorum().epoch() == epoch);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void leaderThatIsCutOffOneWayResigns(boolean isDeaf) {
+        for (SimulatedNode peer : List.of(follower, other)) {
+            network.cutOneWay((isDeaf ? peer : leader).machine(), (isDeaf ? leader : peer).machine());
+        }
+        simulation.runFor(7000);
+
+        assertThat(leader.quorum().isLeading()).isFalse();
+        assertThat(cluster.quorumLeader()).isIn(follower, other);
+    }
+
+    @Test
+    void onlyVoterLeadsOnThoughItHearsFromNobody() {
+        var single = new SimulatedCluster(3, Topology.apart(1, 2), Map.of()).start();
+        int epoch = single.node(1).quorum().epoch();
+        single.isolateFromPeers(single.node(1));
+        single.simulation().runFor(20_000);
+
+        assertThat(single.node(1).quorum().isLeading()).isTrue();
+        assertThat(single.node(1).quorum().epoch()).isEqualTo(epoch);
+    }
+
+    @Test
+    void decisionIsAnsweredOnlyOnceAMajorityHasFlushedIt() {
+        cluster.nodes().forEach(node -> node.disk().setLoss(Loss.LOSE_ALL));
+        follower.disk().stall(1000);
+        other.disk().stall(1000);
+        var created = beginCreate("orders", 1);
+        simulation.runFor(900);
+        assertThat(cluster.image().topic("orders")).isNull();
+
+        cluster.runUntil("it is answered", created::isDone);
+        cluster.nodes().forEach(node -> node.machine().powerCut());
+        follower.start();
+        other.start();
+        cluster.runUntil("the other two are back", () -> follower.isReady() && other.isReady());
+        assertThat(follower.image().topic("orders")).isNotNull();
+    }
+
+    @Test
+    void wipedVoterCannotHelpToElectOneThatLacksCommittedRecords() {
+        other.machine().kill();
+        cluster.createTopic("orders", 1, Map.of());
+        leader.machine().kill();
+        follower.machine().wipeDisk();
+        follower.start();
+        other.start();
+        simulation.runFor(20_000);
+        assertThat(cluster.quorumLeader()).isNull();
+
+        leader.start();
+        cluster.awaitWhole(20_000);
+        assertThat(cluster.nodes()).allMatch(node -> node.image().topic("orders") != null);
+    }
+
+    @Test
+    void everyDiskCanBeReplacedInTurn() {
+        var orders = new StoryPartition(cluster, "orders", List.of(1, 2, 3), Map.of());
+        orders.produce(StoryPartition.ALL, "paid");
+        for (SimulatedNode node : cluster.nodes()) {
+            node.machine().wipeDisk();
+            node.start();
+            cluster.awaitWhole(10_000);
+        }
+        assertThat(cluster.quorumLeader().quorum().electorate().voters()).hasSize(3);
+        assertThat(orders.consume()).containsExactly("paid");
+    }
+
+    @Test
+    void largeDecisionIsReplayedWholeOrNotAtAll() {
+        long endOffset = leader.quorum().endOffset();
+        simulation.invariant(
+                "no node has a part of the topic",
+                () -> cluster.nodes().stream()
+                        .map(node -> node.image().topic("wide"))
+                        .allMatch(topic -> topic == null || topic.partitions().size() == 500));
+        beginCreate("wide", 500);
+        cluster.runUntil("a follower has the decision", () -> follower.quorum().endOffset() > endOffset);
+        assertThat(cluster.image().topic("wide")).isNull();
+
+        leader.machine().powerCut();
+        cluster.runUntil("the next leader commits it", () -> other.image().topic("wide") != null);
+        assertThat(other.image().partitionCount()).isEqualTo(500);
+    }
+
+    @Test
+    void newsOfACommitDoesNotWaitForTheNextFetch() {
+        simulation.runFor(1100);
+        beginCreate("orders", 1);
+        cluster.runUntil("it is committed", () -> leader.image().topic("orders") != null);
+        simulation.runFor(20);
+        assertThat(cluster.nodes()).allMatch(node -> node.image().topic("orders") != null);
+    }
+
+    @Test
+    void nodeThatIsBehindTheTrimmedLogCatchesUpFromASnapshot() {
+        follower.machine().kill();
+        for (int i = 0; i < 60; i++) cluster.createTopic("topic-" + i, 1, Map.of());
+        Path firstSegment = leader.file("__cluster_metadata-0/00000000000000000000.log");
+        assertThat(leader.disk().files().exists(firstSegment)).isFalse();
+
+        follower.start();
+        cluster.awaitWhole(5000);
+        assertThat(follower.image().topics()).hasSize(60);
+
+        cluster.nodes().forEach(node -> node.machine().powerCut());
+        cluster.start();
+        assertThat(cluster.nodes()).allMatch(node -> node.image().topics().size() == 60);
+    }
+}
