@@ -1,4 +1,5 @@
 # make run                      build and start a broker; needs only a JDK
+# make cluster                  the same, but three nodes on loopback; Ctrl-C stops them all
 # make test [T=pattern]         every test, or the classes whose name matches; also unit-test and interop-test
 # make lint [FILES="..."]       compiler warnings, Checkstyle and formatting; with FILES, the last two on those files
 # make format [FILES="..."]     rewrite Java files in the project's format
@@ -10,7 +11,7 @@
 SHELL := bash
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
-.PHONY: jar run test unit-test interop-test programs lint lint-compiler lint-style lint-format format bench clean
+.PHONY: jar run cluster test unit-test interop-test programs lint lint-compiler lint-style lint-format format bench clean
 
 JDK := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)
 JAVA := $(JDK)java
@@ -35,6 +36,18 @@ $(JAR): build.sh $(call inputs,src/main src/generator)
 
 run: $(JAR)
 	$(JAVA) -jar $(JAR) etc/server.properties
+
+# A background job ignores Ctrl-C, so the trap passes it on. The labelling outlives its node, to show its last words.
+cluster: $(JAR)
+	@trap 'trap "" INT TERM HUP; kill $$(jobs -p) 2> /dev/null; wait; exit 0' INT TERM HUP; \
+	for settings in etc/cluster/*.properties; do \
+		name=$$(basename "$$settings" .properties); \
+		$(JAVA) -jar $(JAR) "$$settings" &> >(trap '' INT TERM; \
+			while IFS= read -r line; do printf '%s | %s\n' "$$name" "$$line"; done) & \
+		nodes="$$nodes $$!"; \
+		echo "$$name | process $$!"; \
+	done; \
+	wait $$nodes
 
 clean:
 	[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name lib -exec rm -rf {} +

@@ -57,6 +57,10 @@ public final class Broker {
         return directory.resolve("server.properties");
     }
 
+    public String setting(String name) {
+        return settings.getProperty(name);
+    }
+
     /** Changes a setting, from the next launch on. */
     public Broker set(String name, String value) {
         settings.setProperty(name, value);

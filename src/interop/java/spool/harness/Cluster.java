@@ -26,20 +26,30 @@ import java.util.stream.Stream;
 public final class Cluster implements AutoCloseable {
     private final Path directory = Scratch.newDirectory("cluster");
     private final List<Broker> brokers = new ArrayList<>();
+    private final List<Broker> controllers = new ArrayList<>(); // Those that are nothing else.
+    private final String clusterId = newClusterId();
+    private final Product product;
 
     /** A cluster that is yet to be made. */
     public static final class Builder {
         private final Product product;
         private final Map<String, String> settings = new LinkedHashMap<>();
         private int nodes = 1;
+        private int controllersApart;
 
         private Builder(Product product) {
             this.product = product;
         }
 
-        /** Every node is both broker and controller. */
+        /** Each is both broker and controller, unless there are {@link #controllersApart}. */
         public Builder nodes(int count) {
             nodes = count;
+            return this;
+        }
+
+        /** More nodes, numbered after the others, which are then only brokers. */
+        public Builder controllersApart(int count) {
+            controllersApart = count;
             return this;
         }
 
@@ -80,13 +90,16 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Cluster(Builder plan) {
+        product = plan.product;
         for (int id = 1; id <= plan.nodes; id++) {
             var broker = new Broker(plan.product, id, Ports.free(), directory.resolve("node-" + id));
             brokers.add(broker.set("listeners", "PLAINTEXT://" + broker.address()));
         }
-        if (plan.nodes > 1 || plan.product.needsQuorumSettings()) describeQuorum();
-        String clusterId = newClusterId();
-        for (Broker broker : brokers) {
+        for (int id = plan.nodes + 1; id <= plan.nodes + plan.controllersApart; id++) {
+            controllers.add(new Broker(plan.product, id, Ports.free(), directory.resolve("node-" + id)));
+        }
+        if (nodes().size() > 1 || plan.product.needsQuorumSettings()) describeQuorum();
+        for (Broker broker : nodes()) {
             plan.product.settings(plan.nodes).forEach(broker::set);
             plan.settings.forEach(broker::set);
             plan.product.format(broker.settingsFile(), clusterId);
@@ -95,15 +108,21 @@ public final class Cluster implements AutoCloseable {
 
     private void describeQuorum() {
         var voters = new StringJoiner(",");
-        for (Broker broker : brokers) {
-            String controller = Ports.HOST + ":" + Ports.free();
-            voters.add(broker.id() + "@" + controller);
-            broker.set("node.id", Integer.toString(broker.id()))
-                    .set("process.roles", "broker,controller")
-                    .set("listeners", "PLAINTEXT://" + broker.address() + ",CONTROLLER://" + controller)
-                    .set("controller.listener.names", "CONTROLLER");
+        for (Broker node : controllers.isEmpty() ? brokers : controllers) {
+            boolean isBroker = controllers.isEmpty();
+            String address = isBroker ? Ports.HOST + ":" + Ports.free() : node.address();
+            voters.add(node.id() + "@" + address);
+            node.set("process.roles", isBroker ? "broker,controller" : "controller")
+                    .set(
+                            "listeners",
+                            (isBroker ? "PLAINTEXT://" + node.address() + "," : "") + "CONTROLLER://" + address);
         }
-        brokers.forEach(broker -> broker.set("controller.quorum.voters", voters.toString()));
+        if (!controllers.isEmpty()) brokers.forEach(broker -> broker.set("process.roles", "broker"));
+        for (Broker node : nodes()) {
+            node.set("node.id", Integer.toString(node.id()))
+                    .set("controller.listener.names", "CONTROLLER")
+                    .set("controller.quorum.voters", voters.toString());
+        }
     }
 
     private static String newClusterId() {
@@ -114,7 +133,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Launches together the nodes that are not running, since none can answer without a quorum, and waits for all. */
     public void start() {
-        brokers.stream().filter(broker -> !broker.isRunning()).forEach(Broker::launch);
+        nodes().stream().filter(broker -> !broker.isRunning()).forEach(Broker::launch);
         brokers.forEach(broker -> broker.awaitBrokers(brokers.size()));
     }
 
@@ -129,7 +148,23 @@ public final class Cluster implements AutoCloseable {
     }
 
     public Broker broker(int id) {
-        return brokers.get(id - 1);
+        return nodes().get(id - 1);
+    }
+
+    /** The nodes that are only controllers. Their addresses are their controller listeners'. */
+    public List<Broker> controllers() {
+        return List.copyOf(controllers);
+    }
+
+    private List<Broker> nodes() {
+        return Stream.concat(brokers.stream(), controllers.stream()).toList();
+    }
+
+    /** Gives a node that is not running a blank disk. */
+    public void wipe(Broker node) {
+        if (node.isRunning()) throw new IllegalStateException("Node " + node.id() + " is running");
+        Scratch.delete(node.dataDirectory());
+        product.format(node.settingsFile(), clusterId);
     }
 
     public List<Broker> brokers() {
@@ -147,13 +182,13 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Stream<Child> running() {
-        return brokers.stream().filter(Broker::isRunning).map(Broker::process);
+        return nodes().stream().filter(Broker::isRunning).map(Broker::process);
     }
 
     /** Kills the nodes and deletes their data. */
     @Override
     public void close() {
-        brokers.forEach(Broker::discardProcess);
+        nodes().forEach(Broker::discardProcess);
         Scratch.delete(directory);
     }
 }

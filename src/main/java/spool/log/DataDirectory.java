@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import spool.config.PropertiesFile;
@@ -17,6 +18,13 @@ import spool.runtime.Refusal;
 
 /** A directory that this node has locked, and what its {@code meta.properties} says that it is. */
 public final class DataDirectory {
+    /** What a blank controller may do about there being no cluster. Only formatting chooses any but the first. */
+    public enum Founds {
+        WITH_THE_LISTED,
+        ALONE,
+        NEVER
+    }
+
     /** Of everything that Spool stores. */
     static final int FORMAT_VERSION = 0;
 
@@ -26,6 +34,7 @@ public final class DataDirectory {
     private static final String DIRECTORY_ID = "directory.id";
     private static final String CLUSTER_ID = "cluster.id";
     private static final String ONLY_FORMATTED = "spool.only.formatted";
+    private static final String FOUNDS = "spool.founds";
     private static final String CLEAN_EPOCH = "spool.clean.broker.epoch";
 
     private final Disk disk;
@@ -35,6 +44,7 @@ public final class DataDirectory {
     private volatile String clusterId;
     private volatile boolean isBound;
     private long cleanEpoch = -1;
+    private Founds founds = Founds.WITH_THE_LISTED;
 
     private DataDirectory(Disk disk, Path path, int nodeId, UUID id, String clusterId) {
         this.disk = disk;
@@ -59,6 +69,15 @@ public final class DataDirectory {
             return directory;
         } catch (UncheckedIOException e) {
             throw new Refusal("Can't use the directory " + path + ": " + reasonFor(e.getCause()), e);
+        }
+    }
+
+    /** Reads what a directory says of itself, with no lock and no change. Empty if it has never been used. */
+    public static Optional<DataDirectory> inspect(Disk disk, Path path, int nodeId) {
+        try {
+            return disk.exists(path) ? Optional.ofNullable(read(disk, path, nodeId)) : Optional.empty();
+        } catch (UncheckedIOException e) {
+            throw new Refusal("Can't read the directory " + path + ": " + reasonFor(e.getCause()), e);
         }
     }
 
@@ -96,9 +115,10 @@ public final class DataDirectory {
                     disk, path, nodeId, Uuids.parse(meta.getOrDefault(DIRECTORY_ID, "")), meta.get(CLUSTER_ID));
             directory.isBound = meta.containsKey(CLUSTER_ID) && !meta.containsKey(ONLY_FORMATTED);
             directory.cleanEpoch = Long.parseLong(meta.getOrDefault(CLEAN_EPOCH, "-1"));
+            if (meta.containsKey(FOUNDS)) directory.founds = Founds.valueOf(meta.get(FOUNDS));
             return directory;
         } catch (IllegalArgumentException e) {
-            throw new Refusal(file + " has no valid " + DIRECTORY_ID + ", or no valid " + CLEAN_EPOCH, e);
+            throw new Refusal(file + " has no valid " + DIRECTORY_ID + ", " + CLEAN_EPOCH + " or " + FOUNDS, e);
         }
     }
 
@@ -108,7 +128,8 @@ public final class DataDirectory {
     }
 
     /** Says which cluster a blank directory is for. It is still blank, and so may help to found it. */
-    public void format(String cluster) {
+    public void format(String cluster, Founds part) {
+        founds = part;
         assign(cluster, isBound);
     }
 
@@ -131,7 +152,7 @@ public final class DataDirectory {
     private void save() {
         String text = FORMAT + "=" + FORMAT_VERSION + "\n" + NODE_ID + "=" + nodeId + "\n" + DIRECTORY_ID + "="
                 + Uuids.format(id) + "\n" + (clusterId == null ? "" : CLUSTER_ID + "=" + clusterId + "\n")
-                + (clusterId == null || isBound ? "" : ONLY_FORMATTED + "=true\n")
+                + (clusterId == null || isBound ? "" : ONLY_FORMATTED + "=true\n" + FOUNDS + "=" + founds + "\n")
                 + (cleanEpoch < 0 ? "" : CLEAN_EPOCH + "=" + cleanEpoch + "\n");
         disk.replace(path.resolve(FILE_NAME), text.getBytes(UTF_8));
     }
@@ -148,6 +169,10 @@ public final class DataDirectory {
     /** The broker epoch that last ended with a clean stop, or -1. */
     public long cleanEpoch() {
         return cleanEpoch;
+    }
+
+    public Founds founds() {
+        return founds;
     }
 
     /** Whether the node has founded or joined its cluster. */

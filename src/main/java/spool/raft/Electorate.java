@@ -142,7 +142,7 @@ public final class Electorate {
                             + " found a second cluster");
         }
         Progress progress = byDirectory.get(directoryId);
-        if (progress == null || progress.node.id() != id || !isReady(progress.node)) {
+        if (progress == null || progress.node.id() != id || !hasCaughtUp(progress)) {
             throw new ApiException(
                     ErrorCode.REQUEST_TIMED_OUT,
                     "No controller with id " + id + " and directory " + Uuids.format(directoryId)
@@ -245,6 +245,11 @@ public final class Electorate {
             if (progress.fetches > 0 && !isSilent(progress.node)) nodes.add(progress.node);
         }
         return nodes;
+    }
+
+    /** Enough when an operator vouches for the node, who should not be refused because a record was just appended. */
+    private boolean hasCaughtUp(Progress progress) {
+        return progress.node.port() > 0 && !isSilent(progress.node) && progress.lastCaughtUpWallMs >= 0;
     }
 
     /** A broker that is no controller has no address to give. */

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import spool.config.BrokerConfig;
+import spool.log.DataDirectory;
 import spool.protocol.Uuids;
 import spool.raft.QuorumMessage.Greeting;
 import spool.raft.QuorumRecord.Voter;
@@ -31,13 +32,17 @@ final class Founding {
 
     Founding(Quorum quorum) {
         this.quorum = quorum;
-        this.listed = quorum.context.config().controllers();
+        this.listed = quorum.identity.founds() == DataDirectory.Founds.ALONE
+                ? List.of()
+                : quorum.context.config().controllers();
         this.listedText =
                 listed.stream().map(BrokerConfig.Controller::toString).sorted().toList();
     }
 
     Greeting greeting() {
-        if (quorum.log.voters() != null || !quorum.context.config().isController()) return Greeting.DEFAULT;
+        boolean mayFound =
+                quorum.context.config().isController() && quorum.identity.founds() != DataDirectory.Founds.NEVER;
+        if (quorum.log.voters() != null || !mayFound) return Greeting.DEFAULT;
         return new Greeting(true, listedText, directoriesOf(founders()));
     }
 

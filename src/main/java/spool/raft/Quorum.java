@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
+import spool.log.DataDirectory;
 import spool.log.Log;
 import spool.net.Connections;
 import spool.protocol.QuorumCall;
@@ -49,7 +50,7 @@ public final class Quorum {
      * @param clusterId the one that its directories name, or null
      * @param hasData whether they have been used in that cluster, so that founding another would lose what they hold
      */
-    public record Identity(Voter self, String clusterId, boolean hasData) {}
+    public record Identity(Voter self, String clusterId, boolean hasData, DataDirectory.Founds founds) {}
 
     /** What the quorum takes from its node. */
     public record Context(World world, Loop loop, Executor diskThreads, Connections connections, BrokerConfig config) {}

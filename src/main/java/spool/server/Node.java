@@ -173,7 +173,8 @@ public final class Node {
         return new Quorum.Identity(
                 new Voter(config.nodeId(), metadataDirectory.id(), address.host(), address.port(), config.isBroker()),
                 metadataDirectory.clusterId() != null ? metadataDirectory.clusterId() : dataDirectory.clusterId(),
-                dataDirectory.isBound());
+                dataDirectory.isBound(),
+                metadataDirectory.founds());
     }
 
     private void startQuorum(Quorum recovered) {

@@ -21,19 +21,34 @@ import spool.runtime.real.RealDisk;
 final class Arguments {
     private final Map<String, List<String>> values = new HashMap<>();
 
-    private Arguments() {}
+    private final List<String> commands;
+    private String command;
 
-    /** Takes {@code --flag value} and {@code --flag=value}, with one dash or two. */
+    private Arguments(List<String> commands) {
+        this.commands = commands;
+    }
+
     static Arguments parse(List<Flag> toolFlags, List<String> args) {
+        return parse(toolFlags, List.of(), args);
+    }
+
+    /**
+     * Takes {@code --flag value} and {@code --flag=value}, with one dash or two, and one command anywhere among them.
+     */
+    static Arguments parse(List<Flag> toolFlags, List<String> commands, List<String> args) {
         var flags = new TreeMap<String, Flag>();
         for (Flag flag : withCommonFlags(toolFlags)) {
             flags.put(flag.name(), flag);
             for (String name : flag.olderNames()) flags.put(name, flag);
         }
-        var parsed = new Arguments();
+        var parsed = new Arguments(commands);
         var rest = new ArrayDeque<>(args);
         while (!rest.isEmpty()) {
             String word = rest.remove();
+            if (!word.startsWith("-") && parsed.command == null && !commands.isEmpty()) {
+                parsed.command = word;
+                continue;
+            }
             if (!word.startsWith("-")) {
                 throw new Refusal("'" + word + "' follows no flag that takes a value; see --help");
             }
@@ -79,6 +94,13 @@ final class Arguments {
             throw new Refusal(flag + " is given twice");
         }
         values.get(flag.name()).add(value);
+    }
+
+    /** Refuses unless one of the tool's was given. */
+    String command() {
+        if (command != null && commands.contains(command)) return command;
+        throw new Refusal((command == null ? "A command is required" : "There is no command '" + command + "'")
+                + "; choose from " + commands);
     }
 
     boolean has(Flag flag) {

@@ -11,11 +11,23 @@ import spool.config.Spelling;
 final class ClientFlags {
     static final Flag BOOTSTRAP_SERVER = Flag.of("bootstrap-server", "host:port,...", "Required: brokers to ask first.")
             .formerly("broker-list");
+    static final Flag BOOTSTRAP_CONTROLLER =
+            Flag.of("bootstrap-controller", "host:port,...", "Controllers to ask, instead of brokers.");
     static final Flag COMMAND_CONFIG = Flag.of("command-config", "file", "A properties file of client settings.");
     static final Flag COMMAND_PROPERTY =
             Flag.settings("command-property", "A client setting, which overrides the file.");
 
     private ClientFlags() {}
+
+    /** For a tool whose requests a controller's listener serves too. */
+    static Session openToEither(Arguments arguments, Terminal terminal) {
+        arguments.forbid(BOOTSTRAP_SERVER, BOOTSTRAP_CONTROLLER);
+        var config = new ClientConfig(settings(arguments, terminal, List.of()));
+        return Session.open(
+                config,
+                terminal,
+                arguments.has(BOOTSTRAP_CONTROLLER) ? Reachability::checkControllers : Reachability::check);
+    }
 
     static Map<String, String> settings(Arguments arguments, Terminal terminal, List<Setting<?>> ofThisClient) {
         Map<String, String> settings = arguments.settings(COMMAND_CONFIG, COMMAND_PROPERTY);
@@ -29,7 +41,9 @@ final class ClientFlags {
                     .ifPresent(near -> terminal.tell("Ignoring the setting " + name + "; did you mean " + near + "?"));
         }
         String servers = ClientConfig.BOOTSTRAP_SERVERS.name();
-        if (arguments.has(BOOTSTRAP_SERVER) || !settings.containsKey(servers)) {
+        if (arguments.has(BOOTSTRAP_CONTROLLER)) {
+            settings.put(servers, arguments.text(BOOTSTRAP_CONTROLLER));
+        } else if (arguments.has(BOOTSTRAP_SERVER) || !settings.containsKey(servers)) {
             settings.put(servers, arguments.text(BOOTSTRAP_SERVER));
         }
         return settings;

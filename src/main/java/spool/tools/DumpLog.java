@@ -13,10 +13,13 @@ import spool.runtime.real.RealDisk;
 
 /** {@code kafka-dump-log.sh}. */
 final class DumpLog implements Tool {
-    private static final Flag FILES = Flag.of("files", "file,...", "Required: .log, .index and .timeindex files.");
+    private static final Flag FILES =
+            Flag.of("files", "file,...", "Required: .log, .index and .timeindex files, or metadata.snapshot.");
     private static final Flag DEEP_ITERATION =
             Flag.of("deep-iteration", "Print a line for each record, not only for each batch.");
     private static final Flag PRINT_DATA_LOG = Flag.of("print-data-log", "Print each record with its key and value.");
+    private static final Flag METADATA_DECODER =
+            Flag.of("cluster-metadata-decoder", "Print the records of the metadata log, or of its snapshot, as JSON.");
     private static final Flag SKIP_RECORD_METADATA =
             Flag.of("skip-record-metadata", "Leave out each record's offset, time and sizes.");
     private static final Flag MAX_BYTES = Flag.of("max-bytes", "bytes", "Read only this much of each .log file.");
@@ -40,6 +43,7 @@ final class DumpLog implements Tool {
                 FILES,
                 DEEP_ITERATION,
                 PRINT_DATA_LOG,
+                METADATA_DECODER,
                 SKIP_RECORD_METADATA,
                 MAX_BYTES,
                 VERIFY_INDEX_ONLY,
@@ -49,15 +53,19 @@ final class DumpLog implements Tool {
 
     @Override
     public void run(Arguments arguments, Terminal terminal) {
-        boolean showsData = arguments.has(PRINT_DATA_LOG);
+        boolean showsData = arguments.has(PRINT_DATA_LOG) || arguments.has(METADATA_DECODER);
         var detail = new SegmentDump.Detail(
-                showsData || arguments.has(DEEP_ITERATION), !arguments.has(SKIP_RECORD_METADATA), showsData);
+                showsData || arguments.has(DEEP_ITERATION),
+                !arguments.has(SKIP_RECORD_METADATA),
+                showsData,
+                arguments.has(METADATA_DECODER));
         long maxBytes = arguments.value(MAX_BYTES, ValueType.longFrom(0), Long.MAX_VALUE);
         try (var disk = new RealDisk()) {
             for (String name : arguments.text(FILES).split(",")) {
                 Path path = Arguments.path(name);
                 if (!Files.isRegularFile(path)) throw new Refusal("Can't read " + name + ": there is no such file");
-                Matcher parts = SEGMENT_FILE.matcher(path.getFileName().toString());
+                Matcher parts =
+                        SEGMENT_FILE.matcher(asSegment(path.getFileName().toString()));
                 if (!parts.matches()) {
                     throw new Refusal(
                             name + " is not named as a segment's file is: an offset, then .log, .index or .timeindex");
@@ -85,5 +93,10 @@ final class DumpLog implements Tool {
                 }
             }
         }
+    }
+
+    /** A snapshot is batches too, numbered from 0. */
+    private static String asSegment(String fileName) {
+        return fileName.endsWith(".snapshot") ? "0.log" : fileName;
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param valueName what the help calls its value, or null if it takes none
  * @param bareValue the value that it has when given alone, or null if one must follow
- * @param olderNames spellings that earlier releases of Kafka had, and tutorials still have
+ * @param olderNames one-letter forms, and spellings that earlier releases of Kafka had, and tutorials still have
  */
 record Flag(
         String name, String valueName, String help, boolean isRepeatable, String bareValue, List<String> olderNames) {

@@ -9,12 +9,15 @@ final class Help {
 
     static String of(Tool tool) {
         var text = new StringBuilder(tool.purpose()).append('\n');
+        if (!tool.commands().isEmpty()) text.append("\nCommands: " + String.join(", ", tool.commands()) + "\n");
         for (Flag flag : Arguments.withCommonFlags(tool.flags())) {
             text.append("\n  ").append(flag);
             if (flag.valueName() != null) {
                 text.append(" <").append(flag.valueName()).append('>');
             }
-            for (String name : flag.olderNames()) text.append(", or --").append(name);
+            for (String name : flag.olderNames()) {
+                text.append(name.length() == 1 ? ", or -" : ", or --").append(name);
+            }
             int column = WIDTH;
             for (String word : flag.help().split(" ")) {
                 boolean fits = column + 1 + word.length() <= WIDTH;

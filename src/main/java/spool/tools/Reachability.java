@@ -1,19 +1,23 @@
 package spool.tools;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import spool.client.Errors;
 import spool.client.Node;
 import spool.protocol.ApiException;
+import spool.protocol.DescribeCluster;
 import spool.protocol.Metadata;
 import spool.runtime.Address;
 import spool.runtime.Refusal;
 
 /** Finds a set-up's two commonest faults before a tool starts work: a wrong address, and a wrongly advertised one. */
 final class Reachability {
+    static final DescribeCluster.Request CONTROLLERS = DescribeCluster.Request.DEFAULT.withEndpointType(2);
+
     private static final long ANSWER_TIMEOUT_MS = 5000;
     /** A broker that a script has only just started may need a moment to open its port. */
     private static final long GRACE_MS = 1500;
@@ -26,15 +30,18 @@ final class Reachability {
     private Reachability() {}
 
     static void check(Session session, List<Address> bootstrapServers) {
-        var bootstrap = new ArrayList<Node>();
-        for (Address address : bootstrapServers) bootstrap.add(Node.bootstrap(address));
-        Answer answer = askPatiently(session, bootstrap);
+        Function<Node, CompletableFuture<Answer>> ask = node -> session.admin()
+                .calls()
+                .once(node, Metadata.API, BROKERS_ONLY, ANSWER_TIMEOUT_MS)
+                .thenApply(response -> new Answer(
+                        node, response.brokers().stream().map(Node::of).toList()));
+        Answer answer = askPatiently(session, "broker", bootstrapServers, ask);
         if (answer.advertised().isEmpty()) return; // The broker is still starting.
         for (Node broker : answer.advertised()) {
             if (broker.address().equals(answer.from().address())) return;
         }
         try {
-            session.call(() -> askAll(session, answer.advertised()));
+            session.call(() -> askAll(answer.advertised(), ask));
         } catch (ApiException e) {
             throw new Refusal(
                     answer.from() + " answers, but no address that it gives to clients does, so check"
@@ -43,35 +50,43 @@ final class Reachability {
         }
     }
 
-    private static Answer askPatiently(Session session, List<Node> nodes) {
+    static void checkControllers(Session session, List<Address> controllers) {
+        DescribeCluster.Response answer = askPatiently(
+                session,
+                "controller",
+                controllers,
+                node -> session.admin().calls().once(node, DescribeCluster.API, CONTROLLERS, ANSWER_TIMEOUT_MS));
+        Errors.require("Can't use " + controllers + " as controllers", answer.errorCode(), answer.errorMessage());
+    }
+
+    private static <A> A askPatiently(
+            Session session, String role, List<Address> addresses, Function<Node, CompletableFuture<A>> ask) {
+        List<Node> nodes = addresses.stream().map(Node::bootstrap).toList();
         long giveUpNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MS);
         while (true) {
             try {
-                return session.call(() -> askAll(session, nodes));
+                return session.call(() -> askAll(nodes, ask));
             } catch (ApiException e) {
-                if (System.nanoTime() - giveUpNanos > 0) throw new Refusal("No broker answers: " + e.getMessage(), e);
+                if (System.nanoTime() - giveUpNanos > 0) {
+                    throw new Refusal("No " + role + " answers: " + e.getMessage(), e);
+                }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MS));
             }
         }
     }
 
     /** The first answer, or the last failure if there is none. */
-    private static CompletableFuture<Answer> askAll(Session session, List<Node> nodes) {
-        var first = new CompletableFuture<Answer>();
+    private static <A> CompletableFuture<A> askAll(List<Node> nodes, Function<Node, CompletableFuture<A>> ask) {
+        var first = new CompletableFuture<A>();
         var failures = new AtomicInteger();
         for (Node node : nodes) {
-            session.admin()
-                    .calls()
-                    .once(node, Metadata.API, BROKERS_ONLY, ANSWER_TIMEOUT_MS)
-                    .whenComplete((response, failure) -> {
-                        if (failure == null) {
-                            first.complete(new Answer(
-                                    node,
-                                    response.brokers().stream().map(Node::of).toList()));
-                        } else if (failures.incrementAndGet() == nodes.size()) {
-                            first.completeExceptionally(failure);
-                        }
-                    });
+            ask.apply(node).whenComplete((answer, failure) -> {
+                if (failure == null) {
+                    first.complete(answer);
+                } else if (failures.incrementAndGet() == nodes.size()) {
+                    first.completeExceptionally(failure);
+                }
+            });
         }
         return first;
     }

@@ -7,6 +7,10 @@ import java.util.stream.Collectors;
 import spool.compress.Compression;
 import spool.compress.DecompressionException;
 import spool.log.BatchScanner;
+import spool.metadata.MetadataRecord;
+import spool.protocol.MalformedMessageException;
+import spool.protocol.TypedMessage;
+import spool.raft.QuorumRecord;
 import spool.record.Buffers;
 import spool.record.Header;
 import spool.record.MalformedBatchException;
@@ -24,7 +28,7 @@ final class SegmentDump {
     private static final List<String> CONTROL_TYPES = List.of(
             "ABORT", "COMMIT", "LEADER_CHANGE", "SNAPSHOT_HEADER", "SNAPSHOT_FOOTER", "KRAFT_VERSION", "KRAFT_VOTERS");
 
-    record Detail(boolean showsRecords, boolean showsRecordMetadata, boolean showsData) {}
+    record Detail(boolean showsRecords, boolean showsRecordMetadata, boolean showsData, boolean isMetadataLog) {}
 
     private final Detail detail;
     private final Terminal terminal;
@@ -47,7 +51,7 @@ final class SegmentDump {
         while (scanner.next()) {
             try {
                 printBatch(scanner.batch(), scanner.position());
-            } catch (MalformedBatchException | DecompressionException e) {
+            } catch (MalformedBatchException | MalformedMessageException | DecompressionException e) {
                 // What lies beyond a damaged batch is just what its reader wants to know.
                 if (firstProblem == null) firstProblem = "at position " + scanner.position() + ": " + e.getMessage();
             }
@@ -85,6 +89,11 @@ final class SegmentDump {
     }
 
     private void printRecord(RecordBatch batch, RecordCursor record) {
+        if (detail.isMetadataLog()) {
+            String json = decodeMetadata(batch, record.value());
+            terminal.println("|" + (detail.showsRecordMetadata() ? metadata(batch, record) : "") + " payload: " + json);
+            return;
+        }
         boolean showsData = detail.showsData() && !batch.isControl();
         if (!detail.showsRecordMetadata() && !showsData) return;
         terminal.print("|");
@@ -96,7 +105,16 @@ final class SegmentDump {
         terminal.println("");
     }
 
-    private static String metadata(RecordBatch batch, RecordCursor record) {
+    /** The quorum's own records are in control batches, and the controller's in the others. */
+    private static String decodeMetadata(RecordBatch batch, ByteBuffer value) {
+        if (value == null) throw new MalformedMessageException("a metadata record has no value");
+        TypedMessage.Reader<TypedMessage> family = batch.isControl() ? QuorumRecord::read : MetadataRecord::read;
+        TypedMessage message = TypedMessage.decode(value, family);
+        return "{\"type\":" + JsonText.of(message.getClass().getSimpleName()) + ",\"data\":" + JsonText.of(message)
+                + "}";
+    }
+
+    private String metadata(RecordBatch batch, RecordCursor record) {
         int sequence = batch.baseSequence() == RecordBatch.NO_SEQUENCE
                 ? RecordBatch.NO_SEQUENCE
                 : RecordBatch.sequenceAfter(batch.baseSequence(), record.offsetDelta());
@@ -107,7 +125,7 @@ final class SegmentDump {
                 + " sequence: " + sequence
                 + " headerKeys: "
                 + record.headers().stream().map(Header::key).collect(Collectors.joining(",", "[", "]"))
-                + (batch.isControl() ? control(record.key(), record.value()) : "");
+                + (batch.isControl() && !detail.isMetadataLog() ? control(record.key(), record.value()) : "");
     }
 
     /** A control record's key is an int16 version and an int16 type. */

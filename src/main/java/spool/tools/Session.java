@@ -1,13 +1,16 @@
 package spool.tools;
 
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import spool.client.Admin;
 import spool.client.ClientConfig;
+import spool.runtime.Address;
 import spool.runtime.Reactor;
 import spool.runtime.real.RealWorld;
 
@@ -28,9 +31,13 @@ final class Session implements AutoCloseable {
 
     /** Refuses promptly if the cluster can't be reached, where a client would go on trying. */
     static Session open(ClientConfig config, Terminal terminal) {
+        return open(config, terminal, Reachability::check);
+    }
+
+    static Session open(ClientConfig config, Terminal terminal, BiConsumer<Session, List<Address>> check) {
         var session = new Session(config, terminal);
         try {
-            Reachability.check(session, config.bootstrapServers());
+            check.accept(session, config.bootstrapServers());
             return session;
         } catch (RuntimeException e) {
             session.close();

@@ -14,6 +14,13 @@ final class Table<R> {
     private record Column<R>(String title, int leastWidth, Function<R, ?> cell) {}
 
     private final List<Column<R>> columns = new ArrayList<>();
+    private boolean isTabbed;
+
+    /** A tab after every cell, instead of a space between them. */
+    Table<R> tabbed() {
+        isTabbed = true;
+        return this;
+    }
 
     /** A last column of width 0 is not padded. A cell that is null prints as a dash. */
     Table<R> column(String title, int leastWidth, Function<R, ?> cell) {
@@ -27,7 +34,9 @@ final class Table<R> {
 
     void print(Collection<R> rows, Terminal terminal) {
         var lines = new ArrayList<StringJoiner>();
-        for (int i = 0; i <= rows.size(); i++) lines.add(new StringJoiner(" "));
+        for (int i = 0; i <= rows.size(); i++) {
+            lines.add(isTabbed ? new StringJoiner("\t", "", "\t") : new StringJoiner(" "));
+        }
         for (Column<R> column : columns) {
             var cells = new ArrayList<>(List.of(column.title()));
             for (R row : rows) cells.add(text(column.cell().apply(row)));

@@ -51,7 +51,7 @@ public final class Tools {
     private static void dispatch(String toolName, List<String> args, Terminal terminal) {
         Tool tool = named(toolName);
         if (tool == null) throw new Refusal("There is no tool named '" + toolName + "'");
-        var arguments = Arguments.parse(tool.flags(), args);
+        var arguments = Arguments.parse(tool.flags(), tool.commands(), args);
         if (arguments.has(Flag.HELP)) {
             terminal.println(Help.of(tool));
         } else if (arguments.has(Flag.VERSION)) {
@@ -71,6 +71,9 @@ public final class Tools {
             case "kafka-configs" -> new ConfigCommand();
             case "kafka-delete-records" -> new DeleteRecordsCommand();
             case "kafka-dump-log" -> new DumpLog();
+            case "kafka-storage" -> new StorageTool();
+            case "kafka-metadata-quorum" -> new MetadataQuorumCommand();
+            case "kafka-leader-election" -> new LeaderElectionCommand();
             default -> null;
         };
     }

@@ -19,6 +19,7 @@ import spool.interop.Batches;
 import spool.interop.Brokers;
 import spool.interop.JavaClients;
 import spool.interop.Topic;
+import spool.protocol.DescribeCluster;
 import spool.protocol.Uuids;
 
 /** The exercise that follows three records from a producer to a file and on to a consumer. */
@@ -102,11 +103,24 @@ class OneRecordsPathTest {
     }
 
     @Test
-    void startScriptRunsABroker() {
+    void storageScriptFormatsADirectoryAndStartScriptRunsABrokerOnIt() {
         Path start = Checkout.root().resolve("scripts/kafka-server-start.sh");
 
         try (Cluster cluster = Cluster.of(settings -> Command.of(start.toString(), settings.toString()))
-                .start()) {
+                .prepare()) {
+            String id = script("kafka-storage.sh", "random-uuid").get(0);
+            script(
+                    "kafka-storage.sh",
+                    "format",
+                    "--standalone",
+                    "-t",
+                    id,
+                    "-c",
+                    cluster.broker().settingsFile().toString());
+            cluster.start();
+            assertThat(Topic.call(cluster.broker(), DescribeCluster.API, DescribeCluster.Request.DEFAULT)
+                            .clusterId())
+                    .isEqualTo(id);
             assertThat(Topic.create(cluster.broker(), "path", 1).append(0, Batches.of("record-1")))
                     .isZero();
             assertThat(cluster.broker().stop().stderr()).isEmpty();

@@ -1,0 +1,219 @@
+package spool.tools;
+
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
+import spool.config.PropertiesFile;
+import spool.log.DataDirectory;
+import spool.log.DataDirectory.Founds;
+import spool.protocol.Uuids;
+import spool.runtime.Disk;
+import spool.runtime.Refusal;
+import spool.runtime.real.RealDisk;
+
+/** {@code kafka-storage.sh}. No node needs it; it is for scripts that call it, and for choosing a cluster's id. */
+final class StorageTool implements Tool {
+    private static final String RANDOM_UUID = "random-uuid";
+    private static final String FORMAT = "format";
+    private static final String INFO = "info";
+
+    private static final Flag CONFIG =
+            Flag.of("config", "file", "The node's settings.").formerly("c");
+    private static final Flag CLUSTER_ID = Flag.of(
+                    "cluster-id", "id", "Required for format: the cluster that the node is for.")
+            .formerly("t");
+    private static final Flag IGNORE_FORMATTED = Flag.of(
+                    "ignore-formatted", "Skip directories that already have that id.")
+            .formerly("g");
+    private static final Flag STANDALONE = Flag.of(
+                    "standalone", "This controller founds the cluster alone, whatever its settings list.")
+            .formerly("s");
+    private static final Flag NO_INITIAL_CONTROLLERS = Flag.of(
+                    "no-initial-controllers",
+                    "This node joins a cluster that others found, and has no vote until it is added.")
+            .formerly("N");
+    private static final Flag INITIAL_CONTROLLERS = Flag.of(
+                    "initial-controllers",
+                    "id@host:port:directory,...",
+                    "The founders, which the settings must list too. Each still takes a random directory id.")
+            .formerly("I");
+    private static final Flag RELEASE_VERSION = Flag.of(
+                    "release-version", "version", "Has no effect: there is one format.")
+            .formerly("r");
+    private static final Flag FEATURE =
+            Flag.settings("feature", "Has no effect: every feature is on.").formerly("f");
+    private static final Flag ADD_SCRAM = Flag.of("add-scram", "credential", "Refused: there is no SASL.")
+            .repeatable()
+            .formerly("S");
+
+    private static final Pattern FOUNDER = Pattern.compile("(\\d{1,9})@.+:\\d+:[\\w-]{22}");
+
+    @Override
+    public String purpose() {
+        return "Makes a cluster id, gives it to a node's directories, or says what they hold. A node starts without"
+                + " any of this.";
+    }
+
+    @Override
+    public List<String> commands() {
+        return List.of(RANDOM_UUID, FORMAT, INFO);
+    }
+
+    @Override
+    public List<Flag> flags() {
+        return List.of(
+                CONFIG,
+                CLUSTER_ID,
+                IGNORE_FORMATTED,
+                STANDALONE,
+                NO_INITIAL_CONTROLLERS,
+                INITIAL_CONTROLLERS,
+                RELEASE_VERSION,
+                FEATURE,
+                ADD_SCRAM);
+    }
+
+    @Override
+    public void run(Arguments arguments, Terminal terminal) {
+        try (var disk = new RealDisk()) {
+            switch (arguments.command()) {
+                case RANDOM_UUID -> terminal.println(Uuids.format(Uuids.random(new SecureRandom())));
+                case FORMAT -> format(arguments, disk, terminal);
+                default -> info(nodeSettings(arguments, CONFIG), disk, terminal);
+            }
+        }
+    }
+
+    static BrokerConfig nodeSettings(Arguments arguments, Flag file) {
+        try (var disk = new RealDisk()) {
+            return new BrokerConfig(PropertiesFile.read(disk, Arguments.path(arguments.text(file))));
+        }
+    }
+
+    /** Every directory is judged before any is changed. */
+    private static void format(Arguments arguments, Disk disk, Terminal terminal) {
+        String clusterId = arguments.text(CLUSTER_ID);
+        if (!clusterId.matches("[\\w+/=.-]{1,255}")) {
+            throw new Refusal(CLUSTER_ID + " takes an id such as " + RANDOM_UUID + " prints, not '" + clusterId + "'");
+        }
+        if (arguments.has(ADD_SCRAM)) throw new Refusal(ADD_SCRAM + " is not supported, and is unsafe to ignore");
+        BrokerConfig config = nodeSettings(arguments, CONFIG);
+        Founds founds = partInFounding(arguments, config);
+
+        var blank = new ArrayList<Path>();
+        for (Path path : directoriesOf(config)) {
+            String has = DataDirectory.inspect(disk, path, config.nodeId())
+                    .map(DataDirectory::clusterId)
+                    .orElse(null);
+            if (has == null) {
+                blank.add(path);
+            } else if (!has.equals(clusterId)) {
+                throw new Refusal(path + " belongs to cluster " + has + ", not to " + clusterId);
+            } else if (!arguments.has(IGNORE_FORMATTED)) {
+                throw new Refusal(path + " is already formatted; " + IGNORE_FORMATTED + " skips it");
+            }
+        }
+        if (blank.isEmpty()) terminal.println("All of the log directories are already formatted.");
+        for (Path path : blank) {
+            String kind = path.equals(config.metadataLogDir()) ? "metadata" : "data";
+            terminal.println("Formatting " + kind + " directory " + path + " for cluster " + clusterId + ".");
+            DataDirectory.open(disk, path, config.nodeId(), new SecureRandom()).format(clusterId, founds);
+        }
+    }
+
+    private static Founds partInFounding(Arguments arguments, BrokerConfig config) {
+        arguments.forbid(STANDALONE, NO_INITIAL_CONTROLLERS, INITIAL_CONTROLLERS);
+        arguments.forbid(NO_INITIAL_CONTROLLERS, INITIAL_CONTROLLERS);
+        boolean namesVoters =
+                !config.get(BrokerSettings.CONTROLLER_QUORUM_VOTERS).isEmpty();
+        if (arguments.has(STANDALONE)) {
+            if (!config.isController()) throw new Refusal(STANDALONE + " is only for a controller");
+            if (namesVoters && config.controllers().size() > 1) {
+                throw new Refusal(STANDALONE + " can't be used when controller.quorum.voters names other voters");
+            }
+            return Founds.ALONE;
+        }
+        if (arguments.has(INITIAL_CONTROLLERS)) return partAmong(founderIds(arguments), config);
+        boolean onlyJoins = arguments.has(NO_INITIAL_CONTROLLERS) && !namesVoters;
+        if (onlyJoins && config.controllers().isEmpty()) {
+            throw new Refusal(
+                    NO_INITIAL_CONTROLLERS + " needs controller.quorum.bootstrap.servers, to find the cluster");
+        }
+        return onlyJoins ? Founds.NEVER : Founds.WITH_THE_LISTED;
+    }
+
+    /**
+     * The list's directory ids are not used: a script that gave one to a wiped disk would revive a voter with no
+     * memory.
+     */
+    private static Set<Integer> founderIds(Arguments arguments) {
+        var ids = new TreeSet<Integer>();
+        for (String item : arguments.text(INITIAL_CONTROLLERS).split(",")) {
+            Matcher founder = FOUNDER.matcher(item.strip());
+            if (!founder.matches() || !ids.add(Integer.valueOf(founder.group(1)))) {
+                throw new Refusal(
+                        INITIAL_CONTROLLERS + " takes id@host:port:directory, once for each id, not '" + item + "'");
+            }
+        }
+        return ids;
+    }
+
+    private static Founds partAmong(Set<Integer> founderIds, BrokerConfig config) {
+        if (!founderIds.contains(config.nodeId())) return Founds.NEVER;
+        if (founderIds.size() == 1) return Founds.ALONE;
+        if (founderIds.size() != config.controllers().size()) {
+            throw new Refusal(INITIAL_CONTROLLERS + " names the nodes " + founderIds
+                    + ", but the settings list the controllers " + config.controllers());
+        }
+        return Founds.WITH_THE_LISTED;
+    }
+
+    private static void info(BrokerConfig config, Disk disk, Terminal terminal) {
+        var found = new ArrayList<Path>();
+        var problems = new ArrayList<String>();
+        DataDirectory first = null;
+        for (Path path : directoriesOf(config)) {
+            if (disk.exists(path)) found.add(path);
+            try {
+                DataDirectory directory = DataDirectory.inspect(disk, path, config.nodeId())
+                        .filter(used -> used.clusterId() != null)
+                        .orElseThrow(() ->
+                                new Refusal(path + (disk.exists(path) ? " is not formatted." : " does not exist")));
+                if (first == null) first = directory;
+                if (!first.clusterId().equals(directory.clusterId())) {
+                    problems.add(path + " belongs to cluster " + directory.clusterId() + ", unlike " + first.path());
+                }
+            } catch (Refusal problem) {
+                problems.add(problem.getMessage());
+            }
+        }
+        printSection(found.size() == 1 ? "Found log directory:" : "Found log directories:", found, terminal);
+        if (first != null) {
+            terminal.println("Found metadata: {cluster.id=" + first.clusterId() + ", directory.id="
+                    + Uuids.format(first.id()) + ", node.id=" + config.nodeId() + "}\n");
+        }
+        printSection(problems.size() == 1 ? "Found problem:" : "Found problems:", problems, terminal);
+        if (!problems.isEmpty()) throw new Refusal(problems.get(0));
+    }
+
+    private static void printSection(String title, List<?> lines, Terminal terminal) {
+        if (lines.isEmpty()) return;
+        terminal.println(title);
+        lines.forEach(line -> terminal.println("  " + line));
+        terminal.println("");
+    }
+
+    private static Set<Path> directoriesOf(BrokerConfig config) {
+        var paths = new LinkedHashSet<>(List.of(config.metadataLogDir()));
+        paths.addAll(config.logDirs());
+        return paths;
+    }
+}
