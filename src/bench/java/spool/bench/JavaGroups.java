@@ -1,5 +1,6 @@
 package spool.bench;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,24 +23,36 @@ final class JavaGroups {
         });
     }
 
+    /** One consumer serves every run, so that warming is not spent on waiting to join. */
     static Trial commit(Subject subject) {
-        return length -> subject.withTopic(ONE_RECORD_EACH.partitions(), topic -> {
-            ONE_RECORD_EACH.fill(topic, 1);
-            try (var consumer = connect(subject, topic, "classic")) {
-                readFirst(consumer, topic);
-                TopicPartition partition = topic.partitions().get(0);
+        Topic topic = subject.createTopic(ONE_RECORD_EACH.partitions());
+        ONE_RECORD_EACH.fill(topic, 1);
+        var consumer = connect(subject, topic, "classic");
+        readFirst(consumer, topic);
+        TopicPartition partition = topic.partitions().get(0);
+        return new Trial() {
+            private long offset;
+
+            @Override
+            public List<Double> run(Duration length) {
+                long firstOffset = offset;
                 var meter = new Meter(subject.cluster());
-                long commits = 0;
                 do {
-                    consumer.commitSync(Map.of(partition, new OffsetAndMetadata(++commits)));
+                    consumer.commitSync(Map.of(partition, new OffsetAndMetadata(++offset)));
                 } while (meter.isWithin(length));
                 Meter.Reading reading = meter.read();
                 long stored =
                         consumer.committed(Set.of(partition)).get(partition).offset();
-                if (stored != commits) throw new IllegalStateException("Committed " + commits + ", but read " + stored);
-                return Unit.REQUESTS.sample(reading, commits, 0);
+                if (stored != offset) throw new IllegalStateException("Committed " + offset + ", but read " + stored);
+                return Unit.REQUESTS.sample(reading, offset - firstOffset, 0);
             }
-        });
+
+            @Override
+            public void close() {
+                consumer.close();
+                subject.retire(topic);
+            }
+        };
     }
 
     private static double millisToFirstRecord(Subject subject, Topic topic, String protocol) {

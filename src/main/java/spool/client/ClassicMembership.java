@@ -2,10 +2,12 @@ package spool.client;
 
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import spool.protocol.ApiError;
 import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolSubscription;
+import spool.protocol.DescribeGroups;
 import spool.protocol.ErrorCode;
 import spool.protocol.Heartbeat;
 import spool.protocol.JoinGroup;
@@ -81,10 +83,30 @@ final class ClassicMembership extends Membership {
 
     private void lead(JoinGroup.Response joined) {
         var assignor = new RangeAssignor(joined.members());
+        if (joined.skipAssignment()) {
+            resumeLeading(assignor.topics());
+            return;
+        }
         lookUp(assignor.topics(), found -> {
             division = new Division(assignor.topics(), ByTopic.partitions(found));
-            // A static leader that returns to a stable group is to watch its topics, and leave the shares be (KIP-814).
-            sync(joined.skipAssignment() ? List.of() : assignor.assign(division.partitions()));
+            sync(assignor.assign(division.partitions()));
+        });
+    }
+
+    /**
+     * A static leader that returns to a stable group leaves the shares be (KIP-814). It asks what they are, since
+     * partitions that were added while it was away are in nobody's.
+     */
+    private void resumeLeading(Set<String> subscribed) {
+        var request = new DescribeGroups.Request(List.of(config.groupId), false);
+        ask(DescribeGroups.API, request, response -> response.groups().get(0).errorCode(), response -> {
+            var divided = new TreeSet<TopicPartition>();
+            response.groups()
+                    .get(0)
+                    .members()
+                    .forEach(member -> divided.addAll(ByTopic.assignedIn(member.memberAssignment())));
+            division = new Division(subscribed, divided);
+            sync(List.of());
         });
     }
 

@@ -108,6 +108,26 @@ class GroupConsumerTest {
     }
 
     @Test
+    void staticLeaderReturnsWithoutARebalanceUnlessPartitionsWereAddedMeanwhile() {
+        createAndWrite();
+        Map<String, String> named = Map.of("group.instance.id", "a");
+        SimulatedMember first = join("first", "classic", 0, named);
+        awaitRead(2);
+        first.machine().kill();
+
+        SimulatedMember second = join("second", "classic", 0, named);
+        simulation.runFor(10_000);
+        assertThat(share(second)).isEqualTo(2);
+        assertThat(second.consumer().generation().epoch())
+                .isEqualTo(first.consumer().generation().epoch());
+        second.machine().kill();
+
+        cluster.await("the topic grows", () -> cluster.admin().growTopic("orders", 3, List.of()));
+        SimulatedMember third = join("third", "classic", 0, named);
+        simulation.runUntil("the new partition has an owner", 10_000, () -> share(third) == 3);
+    }
+
+    @Test
     void refusalByTheGroupFailsThePollThatIsWaiting() {
         join("hasty", "classic", 0, Map.of("session.timeout.ms", "10", "heartbeat.interval.ms", "1"));
         join("picky", "consumer", 0, Map.of("group.remote.assignor", "absent"));
