@@ -30,6 +30,12 @@
       </dependencies>
     </profile>
     <profile>
+      <id>streams</id>
+      <dependencies>
+        <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-streams</artifactId><version>4.4.0</version></dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>checkstyle</id>
       <dependencies>
         <dependency><groupId>com.puppycrawl.tools</groupId><artifactId>checkstyle</artifactId><version>12.3.1</version></dependency>

@@ -29,6 +29,7 @@ final class ClusterRows {
                     "latency",
                     List.of(cost("p50", "us", 1.2), cost("p99", "us", 2), cost("CPU", "us/record", NO_TARGET)),
                     stage -> new Latency(stage.shared(3), 1, 100)),
+            like("transactions", Transactions.figures(20), stage -> new Transactions(stage.shared(3))),
             new Row(
                     "failover-x3",
                     "the longest gap in acknowledgements when the leader is killed",

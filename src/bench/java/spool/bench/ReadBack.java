@@ -8,11 +8,13 @@ import org.apache.kafka.common.requests.FetchResponse;
 
 /** Reads a whole topic: it must hold as many records as were acknowledged, intact and in each producer's order. */
 final class ReadBack {
+    private record Writer(long producerId, int epoch) {}
+
     private static final int FETCH_BYTES = 1 << 20;
 
     private final Topic topic;
     private final int partition;
-    private final Map<Long, Integer> nextSequences = new HashMap<>();
+    private final Map<Writer, Integer> nextSequences = new HashMap<>();
     private long offset;
 
     private ReadBack(Topic topic, int partition) {
@@ -51,9 +53,11 @@ final class ReadBack {
     private void check(RecordBatch batch) {
         batch.ensureValid();
         expect("base offset", batch.baseOffset(), offset);
-        expect("sequence", batch.baseSequence(), nextSequences.getOrDefault(batch.producerId(), 0));
-        nextSequences.put(batch.producerId(), batch.lastSequence() + 1);
         offset = batch.nextOffset();
+        if (batch.isControlBatch()) return;
+        var writer = new Writer(batch.producerId(), batch.producerEpoch());
+        expect("sequence", batch.baseSequence(), nextSequences.getOrDefault(writer, 0));
+        nextSequences.put(writer, batch.lastSequence() + 1);
     }
 
     private void expect(String what, long actual, long expected) {

@@ -90,7 +90,13 @@ final class Rows {
                     "commitSync() of one offset, back to back",
                     WARM,
                     Unit.REQUESTS.figures(1, NO_TARGET, NO_TARGET),
-                    stage -> JavaGroups.commit(stage.shared(1))));
+                    stage -> JavaGroups.commit(stage.shared(1))),
+            new Row(
+                    "transactions",
+                    "transactions of three partitions, back to back",
+                    WARM,
+                    Transactions.figures(10),
+                    stage -> new Transactions(stage.shared(1))));
 
     private static final List<Row> LARGE_GROUPS = List.of(
             new Row(

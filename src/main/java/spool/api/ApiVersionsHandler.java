@@ -29,7 +29,7 @@ final class ApiVersionsHandler implements Handler<Request, Response> {
     @Override
     public void handle(Request request, Call<Response> call) {
         ErrorCode error = checkIdentity(request);
-        call.reply(Response.DEFAULT
+        call.reply(Features.addTo(Response.DEFAULT, call.version())
                 .withErrorCode(error)
                 .withApiKeys(
                         error == ErrorCode.NONE

@@ -25,7 +25,6 @@ import spool.protocol.Fetch;
 import spool.protocol.FindCoordinator;
 import spool.protocol.Heartbeat;
 import spool.protocol.IncrementalAlterConfigs;
-import spool.protocol.InitProducerId;
 import spool.protocol.JoinGroup;
 import spool.protocol.LeaveGroup;
 import spool.protocol.ListConfigResources;
@@ -43,6 +42,7 @@ import spool.protocol.SyncGroup;
 import spool.replica.Replicas;
 import spool.replica.Worker;
 import spool.runtime.World;
+import spool.transaction.BrokerCalls;
 
 /** The requests that a broker serves, and the parts of the node that their handlers use. */
 public record BrokerApis(
@@ -54,16 +54,18 @@ public record BrokerApis(
         Replicas replicas,
         ControllerClient controller,
         ProducerIds producerIds,
+        BrokerCalls.Route peers,
         BufferPool peersPool) {
 
     public Dispatcher dispatcher() {
         var table = new ApiTable(workers, world.logger());
-        table.serve(Produce.API, new ProduceHandler(replicas));
+        var groups = new GroupCoordinator(world, config, metadata, controller);
+        var transactions = new TransactionApis(this, groups);
+        table.serve(Produce.API, new ProduceHandler(replicas, transactions.enlistments()));
         table.serve(Fetch.API, new FetchHandler(replicas, workers, config, world));
         table.serve(ListOffsets.API, new ListOffsetsHandler(replicas, world.logger()));
         table.serve(OffsetForLeaderEpoch.API, new OffsetForLeaderEpochHandler(replicas));
         table.serve(DeleteRecords.API, new DeleteRecordsHandler(replicas));
-        table.serve(InitProducerId.API, new InitProducerIdHandler(producerIds));
 
         var replication =
                 new ReplicationHandlers(replicas, clusterId, config.listeners().interBrokerName(), peersPool);
@@ -83,14 +85,17 @@ public record BrokerApis(
         table.serve(CreatePartitions.API, new CreatePartitionsHandler(controller));
         table.serve(DeleteTopics.API, new DeleteTopicsHandler(controller));
         new ClusterAdminHandlers(controller).addTo(table);
-        serveGroups(table);
+        serveGroups(table, groups);
+        transactions.addTo(table);
+        table.serve(
+                FindCoordinator.API,
+                new FindCoordinatorHandler(metadata, List.of(groups.topic(), transactions.topic())));
         return table;
     }
 
-    private void serveGroups(ApiTable table) {
-        var groups = new GroupCoordinator(world, config, metadata, controller);
+    private void serveGroups(ApiTable table, GroupCoordinator groups) {
         groups.start(metadata, replicas);
-        table.serve(FindCoordinator.API, new FindCoordinatorHandler(metadata, groups.topic()));
+
         table.serve(JoinGroup.API, new JoinGroupHandler(groups));
         table.serve(SyncGroup.API, new SyncGroupHandler(groups));
         table.serve(Heartbeat.API, new HeartbeatHandler(groups));

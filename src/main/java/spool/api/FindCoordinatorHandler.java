@@ -12,40 +12,40 @@ import spool.protocol.FindCoordinator.Response;
 
 /**
  * FindCoordinator (key 10): which broker leads the shard of a key? The first request creates the internal topic and
- * waits for it, where Kafka tells the client to ask again. Only groups have a coordinator.
- */
+ * waits for it, where Kafka tells the client to ask again. */
 final class FindCoordinatorHandler implements Handler<Request, Response> {
-    private static final int GROUP_KEY = 0;
+
     private static final int FIRST_BATCHED_VERSION = 4;
 
     private final MetadataCache metadata;
-    private final InternalTopic offsetsTopic;
+    private final List<InternalTopic> topics;
 
-    FindCoordinatorHandler(MetadataCache metadata, InternalTopic offsetsTopic) {
+    /** @param topics each at the index of its type of key */
+    FindCoordinatorHandler(MetadataCache metadata, List<InternalTopic> topics) {
         this.metadata = metadata;
-        this.offsetsTopic = offsetsTopic;
+        this.topics = topics;
     }
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        if (request.keyType() != GROUP_KEY) {
-            reply(request, call, key -> failure(key, ErrorCode.INVALID_REQUEST, "Only groups have a coordinator."));
+        if (request.keyType() < 0 || request.keyType() >= topics.size()) {
+            reply(
+                    request,
+                    call,
+                    key -> failure(key, ErrorCode.INVALID_REQUEST, "No coordinator has keys of this type."));
             return;
         }
-        offsetsTopic.ensureExists(() -> call.worker().loop().execute(() -> {
+        InternalTopic internal = topics.get(request.keyType());
+        internal.ensureExists(() -> call.worker().loop().execute(() -> {
             var cluster = new ClusterView(metadata.image(), call.caller());
-            TopicImage topic = cluster.image().topic(offsetsTopic.name());
+            TopicImage topic = cluster.image().topic(internal.name());
             List<ClusterView.Reachable> brokers = cluster.brokers(false);
             reply(request, call, key -> find(key, topic, brokers));
         }));
     }
 
     private static Coordinator find(String key, TopicImage topic, List<ClusterView.Reachable> brokers) {
-        int leader = topic == null
-                ? TopicImage.NO_LEADER
-                : topic.partitions()
-                        .get(InternalTopic.partitionOf(key, topic.partitions().size()))
-                        .leader();
+        int leader = InternalTopic.leaderOf(key, topic);
         for (ClusterView.Reachable broker : brokers) {
             if (broker.id() == leader) {
                 return new Coordinator(

@@ -32,7 +32,7 @@ final class OffsetCommitHandler extends GroupHandler<Request, Response> {
                 call::reply);
     }
 
-    private static Response failure(Request request, ErrorCode error) {
+    static Response failure(Request request, ErrorCode error) {
         var topics = new ArrayList<TopicResult>();
         for (TopicCommit topic : request.topics()) {
             var partitions = topic.partitions().stream()

@@ -29,7 +29,7 @@ final class OffsetFetchHandler extends GroupHandler<Request, Response> {
         groups.askEach(
                 isBatched ? request.groups() : List.of(onlyGroupIn(request)),
                 GroupQuery::groupId,
-                (shard, query) -> shard.offsets().fetch(query),
+                (shard, query) -> shard.offsets().fetch(query, request.requireStable()),
                 (query, error) -> failure(query, error.code(), call.version()),
                 results -> call.reply(isBatched ? Response.DEFAULT.withGroups(results) : unbatched(results.get(0))));
     }

@@ -7,13 +7,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import spool.log.LogReader;
+import spool.log.LogView;
 import spool.protocol.ErrorCode;
+import spool.protocol.Fetch;
 import spool.protocol.Fetch.DivergingEpoch;
 import spool.protocol.Fetch.Leader;
 import spool.protocol.Fetch.NodeEndpoint;
 import spool.protocol.Fetch.PartitionQuery;
 import spool.protocol.Fetch.PartitionResult;
 import spool.protocol.Fetch.Request;
+import spool.protocol.Payload;
 import spool.replica.LocalTopic;
 import spool.replica.Replica;
 import spool.replica.ReplicaView;
@@ -72,12 +75,25 @@ record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Log
                             Math.min(maxBytes, query.partitionMaxBytes()),
                             atLeastOne);
             PartitionResult result = bounds(view, query)
-                    .withAbortedTransactions(onlyCommitted ? List.of() : null)
+                    .withAbortedTransactions(onlyCommitted ? abortedIn(found, view, query) : null)
                     .withRecords(found.batches());
             partition.found(replica, view, result, found.hasMore());
         } catch (UncheckedIOException e) {
             partition.failed(failure(query, StorageErrors.codeFor(e, logger), version));
         }
+    }
+
+    /** The consumer drops these transactions' records itself, so that the batches can go out as they are. */
+    private static List<Fetch.AbortedTransaction> abortedIn(
+            LogReader.Found found, ReplicaView view, PartitionQuery query) {
+        LogView log = view.log();
+        if (!(found.batches() instanceof Payload.InFile range) || !log.mayHaveAbortsFrom(query.fetchOffset())) {
+            return List.of();
+        }
+        long endOffset = found.hasMore() ? log.offsetAfter(range) : view.lastStableOffset();
+        return log.abortedBetween(query.fetchOffset(), endOffset).stream()
+                .map(aborted -> new Fetch.AbortedTransaction(aborted.producerId(), aborted.firstOffset()))
+                .toList();
     }
 
     private Leader leaderOf(LocalTopic topic, PartitionQuery query, Call<?> call) {

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import spool.config.TopicConfig;
 import spool.log.BatchValidator;
 import spool.protocol.ApiError;
@@ -22,6 +23,7 @@ import spool.protocol.Produce.Request;
 import spool.protocol.Produce.Response;
 import spool.protocol.Produce.TopicData;
 import spool.protocol.Produce.TopicResult;
+import spool.protocol.TopicPartition;
 import spool.record.RecordBatch;
 import spool.replica.Acks;
 import spool.replica.Append;
@@ -29,6 +31,8 @@ import spool.replica.LocalTopic;
 import spool.replica.Replica;
 import spool.replica.Replicas;
 import spool.replica.Worker;
+import spool.transaction.Enlistments;
+import spool.transaction.Producer;
 
 /**
  * Produce (key 0): hands each batch to its partition's worker, and replies when the last of them has its answer.
@@ -38,11 +42,15 @@ final class ProduceHandler implements Handler<Request, Response> {
     private static final int FIRST_MAGIC_2_VERSION = 3;
     private static final int FIRST_STORAGE_ERROR_VERSION = 4;
     private static final int FIRST_ZSTD_VERSION = 7;
+    private static final int FIRST_ABORTABLE_VERSION = 11;
+    private static final int FIRST_VERSION_THAT_ADDS = 12;
     private static final PartitionResult NOT_STORED = PartitionResult.DEFAULT.withBaseOffset(-1);
 
     private final Replicas replicas;
+    private final Enlistments enlistments;
 
-    ProduceHandler(Replicas replicas) {
+    ProduceHandler(Replicas replicas, Enlistments enlistments) {
+        this.enlistments = enlistments;
         this.replicas = replicas;
     }
 
@@ -63,6 +71,18 @@ final class ProduceHandler implements Handler<Request, Response> {
             }
         }
         produce.onPartDone();
+    }
+
+    /** Many producers take a code that they do not expect here for fatal. */
+    private static ErrorCode codeFor(ErrorCode error, int version) {
+        return switch (error) {
+            case KAFKA_STORAGE_ERROR ->
+                version < FIRST_STORAGE_ERROR_VERSION ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error;
+            case TRANSACTION_ABORTABLE -> version < FIRST_ABORTABLE_VERSION ? ErrorCode.INVALID_TXN_STATE : error;
+            case CONCURRENT_TRANSACTIONS -> version < FIRST_VERSION_THAT_ADDS ? ErrorCode.NOT_ENOUGH_REPLICAS : error;
+            case COORDINATOR_NOT_AVAILABLE -> ErrorCode.NOT_ENOUGH_REPLICAS;
+            default -> error;
+        };
     }
 
     /** One request, whose parts finish on their own workers. */
@@ -152,7 +172,11 @@ final class ProduceHandler implements Handler<Request, Response> {
 
             private void append() {
                 replica.append(this);
-                // Deferred behind the log's write: the buffer is not held while the batch is flushed and replicated.
+                releaseBuffer();
+            }
+
+            /** Deferred behind the log's write: the buffer is not held while the batch is flushed and replicated. */
+            private void releaseBuffer() {
                 replica.worker().loop().defer(call.exchange().frame()::release);
             }
 
@@ -166,10 +190,30 @@ final class ProduceHandler implements Handler<Request, Response> {
                                 config,
                                 call.version() >= FIRST_ZSTD_VERSION,
                                 worker.loop().wallMs());
-                if (batch.isTransactional()) {
-                    throw new ApiException(ErrorCode.INVALID_TXN_STATE, "Transactions are not supported");
+                if (batch.isTransactional() && request.transactionalId() == null) {
+                    throw new ApiException(
+                            ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
+                            "The batch is transactional, but the request has no transactional id");
                 }
                 return batch;
+            }
+
+            @Override
+            public void enlist(RecordBatch batch, Consumer<ErrorCode> onAnswer) {
+                enlistments
+                        .of(
+                                replica.worker(),
+                                request.transactionalId(),
+                                new Producer(batch.producerId(), batch.producerEpoch()),
+                                new TopicPartition(topic.image().name(), data.index()),
+                                call.version() < FIRST_VERSION_THAT_ADDS)
+                        .request(onAnswer);
+            }
+
+            @Override
+            public Runnable retainBuffer() {
+                call.exchange().frame().retain();
+                return this::releaseBuffer;
             }
 
             @Override
@@ -193,11 +237,9 @@ final class ProduceHandler implements Handler<Request, Response> {
             @Override
             public void onRefused(ApiException reason) {
                 ApiError error = reason.error();
-                boolean isTooNew =
-                        error.code() == ErrorCode.KAFKA_STORAGE_ERROR && call.version() < FIRST_STORAGE_ERROR_VERSION;
                 anyError = error.code();
                 finish(NOT_STORED
-                        .withErrorCode(isTooNew ? ErrorCode.NOT_LEADER_OR_FOLLOWER : error.code())
+                        .withErrorCode(codeFor(error.code(), call.version()))
                         .withErrorMessage(error.message())
                         .withCurrentLeader(LeaderHints.helpWith(error.code()) ? leader() : Leader.DEFAULT)
                         .withLogStartOffset(

@@ -12,6 +12,7 @@ import spool.compress.DecompressionException;
 import spool.protocol.ApiError;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
+import spool.protocol.Fetch;
 import spool.protocol.TopicPartition;
 import spool.record.Buffers;
 import spool.record.MalformedBatchException;
@@ -45,6 +46,7 @@ final class AssignedPartition {
 
     private final Deque<RecordBatch> batches = new ArrayDeque<>();
     private final Deque<ConsumerRecord> ofFirstBatch = new ArrayDeque<>();
+    private AbortedBatches aborted; // Of the one fetch that is buffered.
 
     AssignedPartition(TopicPartition partition, ConsumerConfig config) {
         this.partition = partition;
@@ -69,7 +71,8 @@ final class AssignedPartition {
     }
 
     /** Copies the batches, since the connection wants its buffer back. */
-    void buffer(ByteBuffer fetched) {
+    void buffer(ByteBuffer fetched, List<Fetch.AbortedTransaction> abortedTransactions) {
+        aborted = new AbortedBatches(abortedTransactions);
         try {
             batches.addAll(RecordBatch.split(ByteBuffer.wrap(Buffers.toArray(fetched))));
         } catch (MalformedBatchException e) {
@@ -105,7 +108,7 @@ final class AssignedPartition {
 
     private void decode(RecordBatch batch, Compression compression) {
         if (!batch.checksumMatches()) throw new MalformedBatchException("a batch fails its checksum");
-        if (batch.isControl()) return;
+        if (aborted.includes(batch) || batch.isControl()) return;
         for (RecordCursor cursor = batch.records(compression); cursor.next(); ) {
             if (cursor.offset() < position) continue; // A fetch starts at a batch, not at the record that we asked for.
             ofFirstBatch.add(new ConsumerRecord(

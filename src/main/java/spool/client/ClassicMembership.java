@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import spool.protocol.ApiError;
+import spool.protocol.ByTopic;
 import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolSubscription;
 import spool.protocol.DescribeGroups;

@@ -24,7 +24,10 @@ public final class ConsumerConfig {
     public static final Setting<Boolean> AUTO_CREATE_TOPICS = new Setting<>(
             "allow.auto.create.topics", ValueType.BOOLEAN, "true", "Whether asking for a topic may create it.");
     public static final Setting<String> ISOLATION_LEVEL = new Setting<>(
-            "isolation.level", ValueType.oneOf("read_uncommitted"), "read_uncommitted", "Which records are seen.");
+            "isolation.level",
+            ValueType.oneOf("read_uncommitted", "read_committed"),
+            "read_uncommitted",
+            "Which records are seen.");
 
     public static final List<Setting<?>> ALL = List.of(
             AUTO_OFFSET_RESET,
@@ -44,6 +47,7 @@ public final class ConsumerConfig {
     final int partitionFetchBytes;
     final int maxPollRecords;
     final boolean mayCreateTopics;
+    final int isolationLevel;
 
     public ConsumerConfig(Map<String, String> given) {
         client = new ClientConfig(given);
@@ -54,6 +58,6 @@ public final class ConsumerConfig {
         partitionFetchBytes = PARTITION_FETCH_BYTES.in(given);
         maxPollRecords = MAX_POLL_RECORDS.in(given);
         mayCreateTopics = AUTO_CREATE_TOPICS.in(given);
-        ISOLATION_LEVEL.in(given); // Someone who asked for committed records only must not get others.
+        isolationLevel = ISOLATION_LEVEL.in(given).equals("read_committed") ? 1 : 0;
     }
 }

@@ -5,4 +5,8 @@ public record CoordinatorKey(int type, String name) {
     public static CoordinatorKey group(String groupId) {
         return new CoordinatorKey(0, groupId);
     }
+
+    public static CoordinatorKey transaction(String transactionalId) {
+        return new CoordinatorKey(1, transactionalId);
+    }
 }

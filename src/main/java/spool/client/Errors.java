@@ -1,5 +1,6 @@
 package spool.client;
 
+import java.util.stream.Stream;
 import spool.protocol.ApiError;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
@@ -32,5 +33,9 @@ public final class Errors {
     /** Throws if one item of a response is an error. */
     public static void require(String what, ErrorCode code, String message) {
         if (code != ErrorCode.NONE) throw failure(what, new ApiError(code, message));
+    }
+
+    static ErrorCode first(Stream<ErrorCode> codes) {
+        return codes.filter(code -> code != ErrorCode.NONE).findFirst().orElse(ErrorCode.NONE);
     }
 }

@@ -3,6 +3,7 @@ package spool.client;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -108,7 +109,8 @@ final class Fetcher {
         List<ListOffsets.TopicQuery> topics = asked.toWire(
                 each -> new ListOffsets.PartitionQuery(each.index(), each.leaderEpoch, each.state.reset.timestamp(), 1),
                 (name, id, partitions) -> new ListOffsets.TopicQuery(name, partitions));
-        var request = new ListOffsets.Request(CONSUMER_REPLICA_ID, 0, topics, config.client.requestTimeoutMs);
+        var request = new ListOffsets.Request(
+                CONSUMER_REPLICA_ID, config.isolationLevel, topics, config.client.requestTimeoutMs);
         lookUp(asked, ListOffsets.API, request, response -> {
             for (ListOffsets.TopicResult topic : response.topics()) {
                 for (ListOffsets.PartitionResult result : topic.partitions()) {
@@ -163,6 +165,7 @@ final class Fetcher {
         var request = Fetch.Request.DEFAULT
                 .withMaxWaitMs(config.fetchMaxWaitMs)
                 .withMinBytes(config.fetchMinBytes)
+                .withIsolationLevel(config.isolationLevel)
                 .withMaxBytes(config.fetchMaxBytes)
                 .withTopics(asked.toWire(this::toFetch, Fetch.TopicQuery::new));
         fetchingFrom.add(asked.node().id());
@@ -204,7 +207,11 @@ final class Fetcher {
             if (question.close()) state.seek(config.reset);
         } else if (succeeded(question, ApiError.of(result.errorCode()))) {
             state.validatedEpoch = question.leaderEpoch;
-            if (result.records() != null) state.buffer(result.records().toBuffer());
+            if (result.records() != null) {
+                state.buffer(
+                        result.records().toBuffer(),
+                        Objects.requireNonNullElse(result.abortedTransactions(), List.of()));
+            }
         } else if (metadata.learnLeader(
                 state.partition,
                 result.currentLeader().leaderId(),

@@ -16,9 +16,13 @@ final class Futures {
      */
     static <T> void whenDone(Loop loop, CompletableFuture<T> future, BiConsumer<T, ApiException> callback) {
         future.whenComplete((result, thrown) -> loop.execute(() -> {
-            Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-            if (cause != null && !(cause instanceof ApiException)) throw new IllegalStateException(cause);
-            callback.accept(result, (ApiException) cause);
+            callback.accept(result, thrown == null ? null : causeOf(thrown));
         }));
+    }
+
+    static ApiException causeOf(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        if (cause instanceof ApiException failure) return failure;
+        throw new IllegalStateException(cause);
     }
 }

@@ -3,6 +3,7 @@ package spool.client;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import spool.protocol.ByTopic;
 import spool.protocol.ConsumerGroupDescribe;
 import spool.protocol.ConsumerProtocol;
 import spool.protocol.DescribeGroups;

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import spool.protocol.Api;
+import spool.protocol.ByTopic;
 import spool.protocol.ErrorCode;
 import spool.protocol.OffsetCommit;
 import spool.protocol.OffsetDelete;
@@ -74,7 +75,7 @@ public final class GroupOffsets {
         Stream<ErrorCode> ofPartitions = group.topics().stream()
                 .flatMap(topic -> topic.partitions().stream())
                 .map(OffsetFetch.PartitionResult::errorCode);
-        return firstError(Stream.concat(Stream.of(group.errorCode()), ofPartitions));
+        return Errors.first(Stream.concat(Stream.of(group.errorCode()), ofPartitions));
     }
 
     /** For a group that has no members. */
@@ -113,7 +114,7 @@ public final class GroupOffsets {
     }
 
     private static ErrorCode errorOf(OffsetCommit.Response response) {
-        return firstError(response.topics().stream()
+        return Errors.first(response.topics().stream()
                 .flatMap(topic -> topic.partitions().stream())
                 .map(OffsetCommit.PartitionResult::errorCode));
     }
@@ -137,9 +138,5 @@ public final class GroupOffsets {
                     }
                     return outcomes;
                 });
-    }
-
-    private static ErrorCode firstError(Stream<ErrorCode> codes) {
-        return codes.filter(code -> code != ErrorCode.NONE).findFirst().orElse(ErrorCode.NONE);
     }
 }

@@ -8,6 +8,7 @@ import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
 import spool.runtime.Reactor;
+import spool.runtime.Refusal;
 
 /**
  * Writes records. {@link #send} only puts a record in the {@link RecordAccumulator}; the {@link Sender} takes it from
@@ -25,12 +26,22 @@ public final class KafkaProducer {
     private boolean isClosed;
 
     public KafkaProducer(Reactor reactor, RandomGenerator random, ProducerConfig config) {
+        this(reactor, random, config, null);
+    }
+
+    /** @param transactional null for a producer that is not */
+    KafkaProducer(Reactor reactor, RandomGenerator random, ProducerConfig config, Identities transactional) {
+        if (transactional == null && config.transactionalId != null) {
+            throw new Refusal("This producer can't use transactional.id");
+        }
         this.config = config;
         alarm = new Alarm(reactor, this::run);
         network = new NetworkClient(reactor, config.client);
         metadata = new MetadataCache(reactor, config.client, network, true, alarm::now);
         accumulator = new RecordAccumulator(reactor, random, config, metadata);
-        var ids = new ProducerIds(reactor, config.client, network, metadata, alarm);
+        Identities ids = transactional != null
+                ? transactional
+                : new ProducerIds(reactor, config.client, network, metadata, alarm);
         sender = new Sender(reactor, config, metadata, accumulator, ids, alarm);
     }
 
@@ -51,8 +62,11 @@ public final class KafkaProducer {
     public CompletableFuture<RecordMetadata> send(ProducerRecord record) {
         var outcome = new CompletableFuture<RecordMetadata>();
         send(record, (written, failure) -> {
-            if (failure == null) outcome.complete(written);
-            else outcome.completeExceptionally(failure);
+            if (failure == null) {
+                outcome.complete(written);
+            } else {
+                outcome.completeExceptionally(failure);
+            }
         });
         return outcome;
     }
@@ -83,8 +97,11 @@ public final class KafkaProducer {
     /** Stops lingering, and completes once no record is left without an outcome, good or bad. */
     public CompletableFuture<Void> flush() {
         var done = new CompletableFuture<Void>();
-        if (accumulator.isEmpty()) done.complete(null);
-        else flushes.add(done);
+        if (accumulator.isEmpty()) {
+            done.complete(null);
+        } else {
+            flushes.add(done);
+        }
         alarm.now();
         return done;
     }
@@ -104,6 +121,14 @@ public final class KafkaProducer {
         sender.close();
         accumulator.failAll(Errors.closed());
         wakeWaiters();
+    }
+
+    void wake() {
+        alarm.now();
+    }
+
+    boolean isIdle() {
+        return accumulator.isEmpty();
     }
 
     private void run() {

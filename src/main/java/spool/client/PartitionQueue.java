@@ -28,7 +28,7 @@ final class PartitionQueue {
     private int batchLimitBytes;
     private int lastBatchBytes;
 
-    private ProducerIds.Identity identity;
+    private Identities.Identity identity;
     private int nextSequence;
 
     PartitionQueue(TopicPartition partition, ProducerConfig config) {
@@ -75,10 +75,14 @@ final class PartitionQueue {
     }
 
     /** Gives a sealed batch its sequence, unless it has one. */
-    void number(RecordBatch batch, ProducerIds.Identity current) {
-        if (identity == null) identity = current;
+    void number(RecordBatch batch, Identities.Identity current, boolean isTransactional) {
+        // An idempotent producer raises its epoch for one partition at a time, and a transactional one for all.
+        if (identity == null || isTransactional && !identity.equals(current)) {
+            identity = current;
+            nextSequence = 0;
+        }
         if (batch.producerId() != identity.id() || batch.producerEpoch() != identity.epoch()) {
-            batch.stampProducer(identity.id(), identity.epoch(), nextSequence);
+            batch.stampProducer(identity.id(), identity.epoch(), nextSequence, isTransactional);
             nextSequence = RecordBatch.sequenceAfter(nextSequence, batch.recordCount());
         }
     }
@@ -87,10 +91,10 @@ final class PartitionQueue {
      * The leader refused our oldest batch for its sequence: one before it failed for good, or the leader forgot us. So
      * neither it nor any after it was written, and it is safe to number them all anew.
      */
-    void renumber(ProducerIds ids) {
-        if (identity != null) ids.retire(identity);
+    boolean renumber(Identities ids) {
+        if (!ids.retire(identity)) return false;
         identity = null;
-        nextSequence = 0;
+        return true;
     }
 
     void onSent(ProducerBatch batch, int brokerId) {

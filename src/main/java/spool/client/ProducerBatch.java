@@ -77,7 +77,8 @@ final class ProducerBatch {
             half.plainBytes = half.builder.sizeBytes();
             half.seal(sealed.codec(), compression);
             if (sealed.hasProducerId()) {
-                half.sealed.stampProducer(sealed.producerId(), sealed.producerEpoch(), sequence);
+                half.sealed.stampProducer(
+                        sealed.producerId(), sealed.producerEpoch(), sequence, sealed.isTransactional());
             }
             sequence = RecordBatch.sequenceAfter(sequence, half.recordCount());
         }

@@ -37,6 +37,13 @@ public final class ProducerConfig {
     public static final Setting<Long> MAX_BLOCK_MS =
             new Setting<>("max.block.ms", ValueType.longFrom(0), "60000", "How long a record waits for its topic.");
 
+    public static final Setting<String> TRANSACTIONAL_ID =
+            new Setting<>("transactional.id", ValueType.TEXT, null, "What a transactional producer is known by.");
+    public static final Setting<Integer> TRANSACTION_TIMEOUT_MS = new Setting<>(
+            "transaction.timeout.ms", ValueType.intFrom(1), "60000", "How long a transaction may stay open.");
+    public static final Setting<Integer> TRANSACTION_VERSION = new Setting<>(
+            "transaction.version", ValueType.intBetween(0, 2), "2", "The newest protocol that it may use.");
+
     public static final List<Setting<?>> ALL = List.of(
             ACKS,
             IDEMPOTENCE,
@@ -48,7 +55,10 @@ public final class ProducerConfig {
             MAX_IN_FLIGHT,
             RETRIES,
             DELIVERY_TIMEOUT_MS,
-            MAX_BLOCK_MS);
+            MAX_BLOCK_MS,
+            TRANSACTIONAL_ID,
+            TRANSACTION_TIMEOUT_MS,
+            TRANSACTION_VERSION);
 
     final ClientConfig client;
     final int acks;
@@ -62,6 +72,9 @@ public final class ProducerConfig {
     final int retries;
     final int deliveryTimeoutMs;
     final long maxBlockMs;
+    final String transactionalId;
+    final int transactionTimeoutMs;
+    final int transactionVersion;
 
     public ProducerConfig(Map<String, String> given) {
         client = new ClientConfig(given);
@@ -75,8 +88,10 @@ public final class ProducerConfig {
         retries = RETRIES.in(given);
         deliveryTimeoutMs = DELIVERY_TIMEOUT_MS.in(given);
         maxBlockMs = Math.min(MAX_BLOCK_MS.in(given), Integer.MAX_VALUE);
+        transactionalId = TRANSACTIONAL_ID.in(given);
+        transactionTimeoutMs = TRANSACTION_TIMEOUT_MS.in(given);
+        transactionVersion = TRANSACTION_VERSION.in(given);
         if (lingerMs >= deliveryTimeoutMs) throw new Refusal("linger.ms must be less than delivery.timeout.ms");
-        if (given.containsKey("transactional.id")) throw new Refusal("This producer can't use transactional.id");
 
         boolean mayBeIdempotent = acks == -1 && retries > 0 && maxInFlight <= MAX_IDEMPOTENT_IN_FLIGHT;
         isIdempotent = Objects.requireNonNullElse(IDEMPOTENCE.in(given), mayBeIdempotent);
@@ -84,6 +99,7 @@ public final class ProducerConfig {
             throw new Refusal("enable.idempotence needs acks=all, retries above 0, and at most "
                     + MAX_IDEMPOTENT_IN_FLIGHT + " as " + MAX_IN_FLIGHT.name());
         }
+        if (transactionalId != null && !isIdempotent) throw new Refusal("transactional.id needs enable.idempotence");
     }
 
     private static Codec parseCodec(String name) {

@@ -3,11 +3,11 @@ package spool.client;
 import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
 import spool.protocol.InitProducerId;
+import spool.protocol.TopicPartition;
 import spool.runtime.Reactor;
 
 /** The id and epoch under which an idempotent producer numbers its batches. */
-final class ProducerIds {
-    record Identity(long id, int epoch) {}
+final class ProducerIds implements Identities {
 
     private final Reactor reactor;
     private final ClientConfig config;
@@ -28,21 +28,29 @@ final class ProducerIds {
         this.backoff = new Backoff(config);
     }
 
-    /** Null until a broker has given us an id, in which case the sender is woken when there is news. */
-    Identity current() {
+    /** Null until a broker has given us an id. */
+    @Override
+    public Identity currentFor(TopicPartition partition) {
         if (current != null || isAsking) return current;
-        if (backoff.remainingMs(reactor.nowMs()) > 0) sender.at(backoff.untilMs());
-        else ask();
+        if (backoff.remainingMs(reactor.nowMs()) > 0) {
+            sender.at(backoff.untilMs());
+        } else {
+            ask();
+        }
         return null;
     }
 
-    /** A partition has to count from zero again, which a broker allows only under a new epoch or id (KIP-360). */
-    void retire(Identity used) {
-        if (current != used) return;
-        current = used.epoch() < Short.MAX_VALUE - 1 ? new Identity(used.id(), used.epoch() + 1) : null;
+    /** A broker allows counting from zero only under a new epoch or id (KIP-360). */
+    @Override
+    public boolean retire(Identity used) {
+        if (current == used && used != null) {
+            current = used.epoch() < Short.MAX_VALUE - 1 ? new Identity(used.id(), used.epoch() + 1) : null;
+        }
+        return true;
     }
 
-    ApiError lastError() {
+    @Override
+    public ApiError lastError() {
         return lastError;
     }
 

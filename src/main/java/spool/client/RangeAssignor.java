@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import spool.protocol.ByTopic;
 import spool.protocol.ConsumerProtocol;
 import spool.protocol.ConsumerProtocolAssignment;
 import spool.protocol.ConsumerProtocolSubscription;

@@ -24,7 +24,7 @@ final class Sender {
     private final ProducerConfig config;
     private final MetadataCache metadata;
     private final RecordAccumulator accumulator;
-    private final ProducerIds ids;
+    private final Identities ids;
     private final Alarm alarm;
     private final NetworkClient network;
     private final Compression compression = new Compression();
@@ -35,7 +35,7 @@ final class Sender {
             ProducerConfig config,
             MetadataCache metadata,
             RecordAccumulator accumulator,
-            ProducerIds ids,
+            Identities ids,
             Alarm alarm) {
         this.reactor = reactor;
         this.config = config;
@@ -93,9 +93,10 @@ final class Sender {
             if (batch == null || !isDue(queue, batch, mayLinger)) continue;
             int bytesSoFar = requestBytes.getOrDefault(brokerId, 0);
             if (bytesSoFar > 0 && batch.plainBytes() > config.maxRequestBytes - bytesSoFar) continue;
-            if (config.isIdempotent && ids.current() == null) continue;
+            Identities.Identity identity = config.isIdempotent ? ids.currentFor(queue.partition) : null;
+            if (config.isIdempotent && identity == null) continue;
             RecordBatch sealed = batch.seal(config.codec, compression);
-            if (config.isIdempotent) queue.number(sealed, ids.current());
+            if (config.isIdempotent) queue.number(sealed, identity, ids.transactionalId() != null);
 
             queue.onSent(batch, brokerId);
             accumulator.moveToBack(queue);
@@ -115,14 +116,15 @@ final class Sender {
     private void send(PartitionRequest<Sent> batches) {
         int timeoutMs = config.client.requestTimeoutMs;
         var request = new Produce.Request(
-                null, config.acks, timeoutMs, batches.toWire(Sender::toWire, Produce.TopicData::new));
+                ids.transactionalId(), config.acks, timeoutMs, batches.toWire(Sender::toWire, Produce.TopicData::new));
         Node node = batches.node();
         requestsInFlight.merge(node.id(), 1, Integer::sum);
         Consumer<ApiError> onFailure = failure -> finish(batches, failure);
         if (config.acks == 0) {
             network.sendOneWay(node, Produce.API, request, () -> finish(batches, ApiError.NONE), onFailure);
         } else {
-            network.send(node, Produce.API, request, timeoutMs, response -> onResponse(batches, response), onFailure);
+            network.send(
+                    node, ids.produceApi(), request, timeoutMs, response -> onResponse(batches, response), onFailure);
         }
     }
 
@@ -171,8 +173,11 @@ final class Sender {
             }
             case OUT_OF_ORDER_SEQUENCE_NUMBER, UNKNOWN_PRODUCER_ID -> {
                 if (!isOldest) return; // An earlier batch has yet to be written, and this one will follow it.
-                queue.renumber(ids);
-                queue.backoff.fail(reactor.nowMs());
+                if (queue.renumber(ids)) {
+                    queue.backoff.fail(reactor.nowMs());
+                } else {
+                    fail(queue, batch, outcome);
+                }
             }
             case MESSAGE_TOO_LARGE, RECORD_LIST_TOO_LARGE -> {
                 if (batch.recordCount() == 1) {

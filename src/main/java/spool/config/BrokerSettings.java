@@ -342,6 +342,42 @@ public final class BrokerSettings {
             "104857600",
             "The segment size that __consumer_offsets is created with.");
 
+    public static final Setting<Integer> TRANSACTION_MAX_TIMEOUT_MS = declare(
+            "transaction.max.timeout.ms",
+            intFrom(1),
+            "900000",
+            "The longest transaction timeout that a producer may ask for.");
+    public static final Setting<Integer> TRANSACTIONAL_ID_EXPIRATION_MS = declare(
+            "transactional.id.expiration.ms",
+            intFrom(1),
+            "604800000",
+            "A transactional id that has been idle for this long is forgotten.");
+    public static final Setting<Integer> TRANSACTION_EXPIRY_CHECK_INTERVAL_MS = declare(
+            "transaction.remove.expired.transaction.cleanup.interval.ms",
+            intFrom(1),
+            "3600000",
+            "How often idle transactional ids are looked for.");
+    public static final Setting<Integer> TRANSACTION_STATE_LOG_NUM_PARTITIONS = declare(
+            "transaction.state.log.num.partitions",
+            intFrom(1),
+            "50",
+            "The partitions that __transaction_state is created with.");
+    public static final Setting<Integer> TRANSACTION_STATE_LOG_REPLICATION_FACTOR = declare(
+            "transaction.state.log.replication.factor",
+            intBetween(1, Short.MAX_VALUE),
+            null,
+            "The replicas that __transaction_state is created with. By default, as for any topic.");
+    public static final Setting<Integer> TRANSACTION_STATE_LOG_MIN_ISR = declare(
+            "transaction.state.log.min.isr",
+            intFrom(1),
+            null,
+            "The min.insync.replicas that __transaction_state is created with. By default, as for any topic.");
+    public static final Setting<Integer> TRANSACTION_STATE_LOG_SEGMENT_BYTES = declare(
+            "transaction.state.log.segment.bytes",
+            intFrom(1024),
+            "104857600",
+            "The segment size that __transaction_state is created with.");
+
     private BrokerSettings() {}
 
     public static List<Setting<?>> all() {

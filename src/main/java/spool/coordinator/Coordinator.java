@@ -84,6 +84,15 @@ public abstract class Coordinator<K extends TypedMessage, V extends TypedMessage
         submit(key, (state, reply) -> reply.send(decision.apply(state)), failure, onAnswer);
     }
 
+    /** Like {@link #ask}, for a request that names a partition of the topic. */
+    public final <T> void askShard(
+            int partition, Function<S, T> decision, Function<ApiError, T> failure, Consumer<T> onAnswer) {
+        List<Seat<K, V, S>> all = seats;
+        submitTo(
+                partition < all.size() ? all.get(partition) : null,
+                new Submission<>((state, reply) -> reply.send(decision.apply(state)), failure, onAnswer));
+    }
+
     /** For a request with many keys. Each shard is visited once, and each distinct item is answered once, in order. */
     public final <I, T> void askEach(
             List<I> items,

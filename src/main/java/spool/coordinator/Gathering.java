@@ -4,23 +4,24 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Collects one answer from each of several threads. Whichever comes last delivers them all, in the order of asking. */
-final class Gathering<T> {
+public final class Gathering<T> {
     private final AtomicReferenceArray<T> parts;
     private final AtomicInteger missing;
     private final Consumer<List<T>> onComplete;
     private int handedOut;
 
-    Gathering(int count, Consumer<List<T>> onComplete) {
+    public Gathering(int count, Consumer<List<T>> onComplete) {
         this.parts = new AtomicReferenceArray<>(count);
         this.missing = new AtomicInteger(count);
         this.onComplete = onComplete;
         if (count == 0) onComplete.accept(List.of());
     }
 
-    Consumer<T> nextPart() {
+    public Consumer<T> nextPart() {
         int index = handedOut++;
         return part -> {
             parts.set(index, part);
@@ -28,5 +29,11 @@ final class Gathering<T> {
             onComplete.accept(
                     IntStream.range(0, parts.length()).mapToObj(parts::get).toList());
         };
+    }
+
+    /** For a part that is itself made of parts. */
+    public <U> Gathering<U> nextPartOf(int count, Function<List<U>, T> combine) {
+        Consumer<T> part = nextPart();
+        return new Gathering<>(count, inner -> part.accept(combine.apply(inner)));
     }
 }

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.random.RandomGenerator;
 import spool.metadata.MetadataImage;
 import spool.protocol.ApiError;
-import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.protocol.TypedMessage;
 import spool.replica.ReplicaView;
@@ -162,6 +161,20 @@ final class LeaderShard<K extends TypedMessage, V extends TypedMessage, S extend
     }
 
     @Override
+    public void execute(Runnable task) {
+        loop.execute(() -> {
+            if (phase == Phase.SERVING) run(task);
+        });
+    }
+
+    @Override
+    public void whenCommitted(Runnable task) {
+        log.whenCommitted(() -> run(task), timedOut -> {
+            if (phase == Phase.SERVING) whenCommitted(task);
+        });
+    }
+
+    @Override
     public long nowMs() {
         return loop.nowMs();
     }
@@ -195,11 +208,7 @@ final class LeaderShard<K extends TypedMessage, V extends TypedMessage, S extend
 
         void decide() {
             unanswered.add(this);
-            try {
-                submission.operation().run(state, this);
-            } catch (ApiException e) {
-                refuse(e.error());
-            }
+            attempt(() -> submission.operation().run(state, this));
         }
 
         @Override

@@ -20,6 +20,12 @@ public interface Shard<K, V> {
     /** The task never runs once this broker has stopped leading the shard. */
     Timer schedule(long delayMs, Runnable task);
 
+    /** Any thread may call this, to bring back the answer to a call. As with a timer, the task may never run. */
+    void execute(Runnable task);
+
+    /** Runs the task once all that has been written so far is committed, if this broker still leads by then. */
+    void whenCommitted(Runnable task);
+
     long nowMs();
 
     long wallMs();

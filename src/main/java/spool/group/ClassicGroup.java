@@ -201,7 +201,10 @@ final class ClassicGroup implements Membership, ClassicRequests {
         if (claim.epoch() < 0 && isEmpty()) return;
         ClassicMember member = require(claim.memberId(), claim.instanceId(), claim.epoch());
         // It has the new generation but not its assignment, so the partitions that it has in mind may be another's.
-        if (state() == GroupState.COMPLETING_REBALANCE) throw new ApiException(ErrorCode.REBALANCE_IN_PROGRESS, null);
+        // A transactional producer would take that error for fatal, and Kafka spares it too.
+        if (state() == GroupState.COMPLETING_REBALANCE && !claim.isTransactional()) {
+            throw new ApiException(ErrorCode.REBALANCE_IN_PROGRESS, null);
+        }
         member.renewSession();
     }
 

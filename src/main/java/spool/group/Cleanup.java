@@ -13,6 +13,7 @@ import spool.config.BrokerSettings;
 import spool.config.TopicConfig;
 import spool.config.TopicSettings;
 import spool.coordinator.Shard;
+import spool.group.GroupKey.OffsetKey;
 import spool.group.GroupValue.CommittedOffset;
 import spool.metadata.TopicImage;
 
@@ -62,6 +63,9 @@ final class Cleanup {
     }
 
     void delete(Group group) {
+        for (OffsetKey partition : context.pending().partitionsOf(group.id())) {
+            context.pending().drop(shard, partition);
+        }
         for (String topic : List.copyOf(group.offsets().keySet())) group.dropOffsets(shard, topic, partition -> true);
         group.dissolve(context);
     }
@@ -90,7 +94,7 @@ final class Cleanup {
     private void expire(Group group) {
         Membership membership = group.membership();
         Optional<Set<String>> subscribed = membership.subscribedTopics();
-        if (subscribed.isEmpty()) return;
+        if (subscribed.isEmpty() || !context.pending().partitionsOf(group.id()).isEmpty()) return;
         long inUseUntilWallMs = membership.isEmpty() ? membership.emptySinceWallMs() : 0;
         int dropped = 0;
         for (String topic : List.copyOf(group.offsets().keySet())) {

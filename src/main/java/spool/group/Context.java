@@ -7,7 +7,12 @@ import spool.coordinator.Deadline;
 import spool.coordinator.Shard;
 
 /** What all of one shard's groups share. */
-record Context(Shard<GroupKey, GroupValue> shard, GroupConfig config, Groups groups, RegexSearches searches) {
+record Context(
+        Shard<GroupKey, GroupValue> shard,
+        GroupConfig config,
+        Groups groups,
+        PendingOffsets pending,
+        RegexSearches searches) {
     private static final int MAX_REASON_CHARS = 500;
 
     Deadline deadline(Runnable onExpiry) {

@@ -6,6 +6,10 @@ import java.util.Set;
 import spool.coordinator.Reply;
 import spool.coordinator.Shard;
 import spool.coordinator.StateMachine;
+import spool.group.GroupKey.LastMarkerKey;
+import spool.group.GroupKey.PendingKey;
+import spool.group.GroupValue.LastMarker;
+import spool.group.GroupValue.PendingOffset;
 import spool.protocol.ApiException;
 import spool.protocol.ConsumerGroupDescribe;
 import spool.protocol.ConsumerGroupHeartbeat;
@@ -24,23 +28,32 @@ public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
     private final Groups groups = new Groups();
     private final Context context;
     private final OffsetRequests offsets;
+    private final GroupTransactions transactions;
     private final Cleanup cleanup;
 
     GroupShard(Shard<GroupKey, GroupValue> shard, GroupConfig config) {
-        context = new Context(shard, config, groups, new RegexSearches(shard));
+        context = new Context(shard, config, groups, new PendingOffsets(), new RegexSearches(shard));
         offsets = new OffsetRequests(context);
+        transactions = new GroupTransactions(context, offsets);
         cleanup = new Cleanup(context);
     }
 
     @Override
     public void replay(GroupKey key, GroupValue value) {
-        groups.replay(key, value, context);
+        if (key instanceof PendingKey pending) {
+            context.pending().replay(pending, (PendingOffset) value);
+        } else if (key instanceof LastMarkerKey marker) {
+            transactions.replay(marker, (LastMarker) value);
+        } else {
+            groups.replay(key, value, context);
+        }
     }
 
     @Override
     public void onLoaded() {
         for (Group group : groups.all()) group.resume(context);
         cleanup.start();
+        transactions.onLoaded();
     }
 
     @Override
@@ -51,6 +64,10 @@ public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
 
     public OffsetRequests offsets() {
         return offsets;
+    }
+
+    public GroupTransactions transactions() {
+        return transactions;
     }
 
     public void join(JoinGroup.Request request, Requester requester, Reply<JoinGroup.Response> reply) {

@@ -47,7 +47,7 @@ interface Membership {
      *
      * @param epoch a generation or a member epoch, and negative from somebody who is no member
      */
-    record Claim(String memberId, String instanceId, int epoch, int version) {}
+    record Claim(String memberId, String instanceId, int epoch, int version, boolean isTransactional) {}
 
     GroupState state();
 

@@ -11,10 +11,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import spool.coordinator.Shard;
 import spool.group.GroupKey.OffsetKey;
+import spool.group.GroupKey.PendingKey;
 import spool.group.GroupKey.TopicIdKey;
 import spool.group.GroupValue.CommittedOffset;
+import spool.group.GroupValue.PendingOffset;
 import spool.group.GroupValue.TopicId;
 import spool.group.Membership.Claim;
 import spool.metadata.TopicImage;
@@ -56,6 +59,35 @@ public final class OffsetRequests {
 
     /** Each partition is judged by itself, and those that pass are stored together. */
     public OffsetCommit.Response commit(OffsetCommit.Request request, int version) {
+        return commit(request, claimOf(request, version, false), offset -> storeNow(request, offset));
+    }
+
+    /** The same, for offsets that wait for their transaction's marker. */
+    OffsetCommit.Response commitPending(OffsetCommit.Request request, long producerId, int producerEpoch) {
+        return commit(
+                request,
+                claimOf(request, FIRST_COMMIT_VERSION_WITH_MEMBER_EPOCHS, true),
+                offset -> shard.write(
+                        new PendingKey(
+                                request.groupId(), offset.topic.name(), offset.commit.partitionIndex(), producerId),
+                        new PendingOffset(
+                                producerEpoch,
+                                offset.topic.id(),
+                                offset.commit.committedOffset(),
+                                offset.commit.committedLeaderEpoch(),
+                                offset.metadata())));
+    }
+
+    private static Claim claimOf(OffsetCommit.Request request, int version, boolean isTransactional) {
+        return new Claim(
+                request.memberId(),
+                request.groupInstanceId(),
+                request.generationIdOrMemberEpoch(),
+                version,
+                isTransactional);
+    }
+
+    private OffsetCommit.Response commit(OffsetCommit.Request request, Claim claim, Consumer<Accepted> store) {
         var accepted = new ArrayList<Accepted>();
         var results = new ArrayList<OffsetCommit.TopicResult>(request.topics().size());
         for (OffsetCommit.TopicCommit asked : request.topics()) {
@@ -71,8 +103,8 @@ public final class OffsetRequests {
             results.add(new OffsetCommit.TopicResult(asked.name(), asked.topicId(), partitions));
         }
         if (!accepted.isEmpty()) {
-            admit(request, version, accepted);
-            for (Accepted offset : accepted) store(request, offset);
+            admit(request, claim, accepted);
+            accepted.forEach(store);
         }
         return OffsetCommit.Response.DEFAULT.withTopics(results);
     }
@@ -85,12 +117,10 @@ public final class OffsetRequests {
         return isTooLarge ? ErrorCode.OFFSET_METADATA_TOO_LARGE : ErrorCode.NONE;
     }
 
-    private void admit(OffsetCommit.Request request, int version, List<Accepted> offsets) {
-        var claim =
-                new Claim(request.memberId(), request.groupInstanceId(), request.generationIdOrMemberEpoch(), version);
+    private void admit(OffsetCommit.Request request, Claim claim, List<Accepted> offsets) {
         Group group = context.groups().get(request.groupId());
         if (group == null && claim.epoch() >= 0) {
-            boolean knowsCode = version >= FIRST_COMMIT_VERSION_WITH_MEMBER_EPOCHS;
+            boolean knowsCode = claim.version() >= FIRST_COMMIT_VERSION_WITH_MEMBER_EPOCHS;
             throw new ApiException(knowsCode ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION, null);
         }
         long sizeBytes = 0;
@@ -103,18 +133,23 @@ public final class OffsetRequests {
             partitions.add(offset.partition());
         }
         if (sizeBytes > MAX_COMMIT_BYTES) throw new ApiException(ErrorCode.INVALID_COMMIT_OFFSET_SIZE, null);
-        if (group != null) group.membership().admitCommit(claim, partitions);
+        // Before KIP-447, a transactional producer did not know who its consumer was.
+        boolean isAnonymous = claim.isTransactional()
+                && claim.epoch() < 0
+                && claim.memberId().isEmpty()
+                && claim.instanceId() == null;
+        if (group != null && !isAnonymous) group.membership().admitCommit(claim, partitions);
     }
 
-    private void store(OffsetCommit.Request request, Accepted offset) {
-        String topic = offset.topic.name();
-        if (!offsetsOf(request.groupId()).containsKey(topic)) {
-            shard.write(new TopicIdKey(request.groupId(), topic), new TopicId(offset.topic.id()));
-        }
+    private void storeNow(OffsetCommit.Request request, Accepted offset) {
+        int partition = offset.commit.partitionIndex();
+        context.pending().drop(shard, new OffsetKey(request.groupId(), offset.topic.name(), partition));
         long nowWallMs = shard.wallMs();
         long retentionMs = Math.min(request.retentionTimeMs(), Long.MAX_VALUE - nowWallMs);
-        shard.write(
-                new OffsetKey(request.groupId(), topic, offset.commit.partitionIndex()),
+        store(
+                request.groupId(),
+                offset.topic,
+                partition,
                 new CommittedOffset(
                         offset.commit.committedOffset(),
                         offset.commit.committedLeaderEpoch(),
@@ -123,8 +158,18 @@ public final class OffsetRequests {
                         retentionMs < 0 ? TopicOffsets.NO_EXPIRY : nowWallMs + retentionMs));
     }
 
-    /** A partition with no offset is listed all the same, with -1 and no error: some clients give up otherwise. */
-    public OffsetFetch.GroupResult fetch(OffsetFetch.GroupQuery query) {
+    void store(String groupId, TopicImage topic, int partition, CommittedOffset offset) {
+        if (!offsetsOf(groupId).containsKey(topic.name())) {
+            shard.write(new TopicIdKey(groupId, topic.name()), new TopicId(topic.id()));
+        }
+        shard.write(new OffsetKey(groupId, topic.name(), partition), offset);
+    }
+
+    /** A partition with no offset is listed all the same, with -1 and no error: some clients give up otherwise.
+     *
+     * @param requireStable whether to withhold an offset that an open transaction may yet replace (KIP-447)
+     */
+    public OffsetFetch.GroupResult fetch(OffsetFetch.GroupQuery query, boolean requireStable) {
         Group group = context.groups().get(query.groupId());
         boolean isFromMember = query.memberId() != null || query.memberEpoch() >= 0;
         if (isFromMember && group != null && group.consumer() != null) {
@@ -139,10 +184,19 @@ public final class OffsetRequests {
             var partitions = new ArrayList<OffsetFetch.PartitionResult>(
                     asked.partitionIndexes().size());
             for (int partition : new LinkedHashSet<>(asked.partitionIndexes())) {
-                CommittedOffset found =
-                        Objects.requireNonNullElse(own == null ? null : own.get(partition), CommittedOffset.DEFAULT);
+                boolean isWithheld = requireStable
+                        && topic != null
+                        && !context.pending()
+                                .at(new OffsetKey(query.groupId(), topic.name(), partition))
+                                .isEmpty();
+                CommittedOffset found = Objects.requireNonNullElse(
+                        own == null || isWithheld ? null : own.get(partition), CommittedOffset.DEFAULT);
                 partitions.add(new OffsetFetch.PartitionResult(
-                        partition, found.offset(), found.leaderEpoch(), found.metadata(), error));
+                        partition,
+                        found.offset(),
+                        found.leaderEpoch(),
+                        found.metadata(),
+                        isWithheld ? ErrorCode.UNSTABLE_OFFSET_COMMIT : error));
             }
             results.add(new OffsetFetch.TopicResult(asked.name(), asked.topicId(), partitions));
         }
@@ -180,6 +234,7 @@ public final class OffsetRequests {
                 } else {
                     dropped.computeIfAbsent(asked.name(), name -> new HashSet<>())
                             .add(index);
+                    context.pending().drop(shard, new OffsetKey(request.groupId(), asked.name(), index));
                 }
                 partitions.add(new OffsetDelete.PartitionResult(index, error));
             }

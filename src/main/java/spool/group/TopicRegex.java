@@ -44,7 +44,7 @@ public final class TopicRegex {
         return new TopicRegex(new RegexParser(regex).parse().leadingTo(accept), accept);
     }
 
-    boolean matches(String name) {
+    public boolean matches(String name) {
         var ready = new ArrayList<State>();
         toVisit.push(start);
         for (int position = 0; !toVisit.isEmpty(); position++) {
@@ -75,7 +75,7 @@ public final class TopicRegex {
     }
 
     /** The work of all matches so far. */
-    long steps() {
+    public long steps() {
         return steps;
     }
 }

@@ -8,10 +8,11 @@ import spool.record.BatchRewriter;
 import spool.record.RecordBatch;
 import spool.record.RecordCursor;
 
-/** The rules of compaction: what is left of each batch. Asking twice about a batch gives the same answer. */
+/** The rules of compaction: what is left of each batch. Going over a segment twice gives the same answers. */
 final class BatchFilter {
     private final CompactionPlan plan;
     private final Survivors survivors;
+    private final CompactedTransactions transactions;
     private final Compression compression;
     private final BatchRewriter rewriter;
     private final long newHorizonMs;
@@ -19,7 +20,8 @@ final class BatchFilter {
     private long nextHorizonMs = Long.MAX_VALUE;
     private long heldOffset;
 
-    BatchFilter(CompactionPlan plan, Survivors survivors, Compression compression) {
+    BatchFilter(CompactionPlan plan, Survivors survivors, CompactedTransactions transactions, Compression compression) {
+        this.transactions = transactions;
         this.plan = plan;
         this.survivors = survivors;
         this.compression = compression;
@@ -33,8 +35,8 @@ final class BatchFilter {
     }
 
     /** Whether a batch's records replace earlier ones. A marker's key is not a user's key, however alike they look. */
-    static boolean holdsData(RecordBatch batch) {
-        return !batch.isControl();
+    boolean holdsData(RecordBatch batch) {
+        return !batch.isControl() && transactions.abortOf(batch) == null;
     }
 
     /**
@@ -44,9 +46,13 @@ final class BatchFilter {
      */
     RecordBatch apply(RecordBatch batch, boolean isLast) {
         if (batch.baseOffset() >= survivors.endOffset()) return batch;
-        RecordBatch rest = batch.isControl() ? filterMarker(batch) : filterData(batch);
-        if (rest != null || !(isLast || headerMatters(batch))) return rest;
-        return batch.recordCount() == 0 ? batch : rewriter.start(batch).build();
+        if (batch.isControl()) return filterMarker(batch, isLast);
+        RecordBatch rest = holdsData(batch) ? filterData(batch) : null;
+        if (rest == null && (isLast || headerMatters(batch))) {
+            rest = batch.recordCount() == 0 ? batch : rewriter.start(batch).build();
+        }
+        if (rest != null) transactions.onKept(batch);
+        return rest;
     }
 
     /**
@@ -58,9 +64,15 @@ final class BatchFilter {
                 || Arrays.binarySearch(epochOffsets, batch.baseOffset()) >= 0;
     }
 
-    /** A marker must outlive its transaction's data, and nothing here follows transactions, so it stays. */
-    private RecordBatch filterMarker(RecordBatch batch) {
-        return batch;
+    /** A marker outlives its transaction's batches, and then expires like a tombstone. */
+    private RecordBatch filterMarker(RecordBatch batch, boolean isLast) {
+        if (transactions.end(batch)) return batch;
+        if (batch.hasDeleteHorizon()) {
+            return isLast || headerMatters(batch) || !hasExpired(batch, batch.lastOffset()) ? batch : null;
+        }
+        rewriter.start(batch);
+        for (RecordCursor record = batch.records(compression); record.next(); ) rewriter.keep(record);
+        return startExpiry();
     }
 
     private RecordBatch filterData(RecordBatch batch) {

@@ -121,6 +121,9 @@ public final class BatchValidator {
         if (batch.hasProducerId() && (batch.baseSequence() < 0 || batch.producerEpoch() < 0)) {
             throw invalid("The batch has a producer id, but a negative sequence or epoch");
         }
+        if (batch.isTransactional() && !batch.hasProducerId()) {
+            throw invalid("The batch is transactional, but has no producer id");
+        }
         if (batch.hasLogAppendTime()) {
             throw new ApiException(ErrorCode.INVALID_TIMESTAMP, "Only a broker may stamp the append time");
         }

@@ -32,7 +32,8 @@ final class CleanedSegments {
         this.unwritten = buffer.clear();
     }
 
-    void add(RecordBatch batch, Segment source) {
+    /** @param aborted by this batch, or null */
+    void add(RecordBatch batch, AbortedTransaction aborted, Segment source) {
         if (current != null && !(current.hasRoomFor(batch, limits) && mayJoin(source))) endSegment();
         if (current == null) {
             long baseOffset = Math.max(batch.baseOffset(), source.baseOffset());
@@ -40,6 +41,7 @@ final class CleanedSegments {
             made.add(current);
         }
         current.add(batch, limits.indexIntervalBytes());
+        current.noteAborted(aborted);
         totalBytes += batch.sizeBytes();
         if (batch.sizeBytes() > unwritten.remaining()) writeBuffer();
         if (batch.sizeBytes() > unwritten.remaining()) {

@@ -97,13 +97,13 @@ public final class Compaction {
         return wallMs() - oldestMs > log.config().get(TopicSettings.MAX_COMPACTION_LAG_MS);
     }
 
-    /** A record that may yet be truncated must not replace one that is committed. */
+    /** A record that may yet be truncated or aborted must not replace one that is committed. */
     private long limitOffset() {
         long minLagMs = log.config().get(TopicSettings.MIN_COMPACTION_LAG_MS);
         List<Segment> dirty = log.view().segmentsFrom(log.view().dirtyOffset());
         int first = 0;
         while (first + 1 < dirty.size()
-                && dirty.get(first + 1).baseOffset() <= log.highWatermark()
+                && dirty.get(first + 1).baseOffset() <= log.lastStableOffset()
                 && (minLagMs == 0 || wallMs() - dirty.get(first).maxTimestamp() >= minLagMs)) {
             first++;
         }
@@ -113,10 +113,7 @@ public final class Compaction {
     /** Null if the log has changed while it was queued, so that there is nothing to do. */
     CompactionPlan plan() {
         if (!isPossible() || !canPassUpTo(limitOffset())) return null;
-        long[] producerOffsets = log.producers().snapshot().stream()
-                .mapToLong(LogCheckpoint.ProducerBatch::lastOffset)
-                .sorted()
-                .toArray();
+        long[] producerOffsets = log.producers().sourceOffsets();
         current = new CompactionPlan(
                 log.view(),
                 log.config(),

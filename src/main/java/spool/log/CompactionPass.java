@@ -46,6 +46,7 @@ final class CompactionPass {
     private final CheckedBatches batches;
     private final CleanedSegments output;
     private final Survivors survivors;
+    private final CompactedTransactions transactions;
     private final BatchFilter filter;
     private final List<Segment> replaced = new ArrayList<>();
     private Phase phase = Phase.READING_KEYS;
@@ -59,7 +60,8 @@ final class CompactionPass {
         this.batches = new CheckedBatches(plan.view(), tools.scanner());
         this.output = new CleanedSegments(files, plan, tools.output());
         this.survivors = new Survivors(plan.dirtyOffset(), plan.limitOffset(), memoryBytes, seed);
-        this.filter = new BatchFilter(plan, survivors, tools.compression());
+        this.transactions = new CompactedTransactions(plan.view(), plan.limitOffset());
+        this.filter = new BatchFilter(plan, survivors, transactions, tools.compression());
         this.index =
                 segments.size() - plan.view().segmentsFrom(plan.dirtyOffset()).size();
         openForKeys();
@@ -94,7 +96,7 @@ final class CompactionPass {
         if (batch == null || survivors.isFull()) {
             index++;
             openForKeys();
-        } else if (BatchFilter.holdsData(batch)) {
+        } else if (filter.holdsData(batch)) {
             survivors.add(batch, tools.compression());
         }
     }
@@ -104,6 +106,7 @@ final class CompactionPass {
         boolean isLarge =
                 segments.get(index).sizeBytes() > plan.config().segments().maxBytes() / 2;
         phase = isLarge ? Phase.INSPECTING : Phase.COPYING;
+        transactions.startSegment();
         batches.open(index, 0);
     }
 
@@ -114,6 +117,7 @@ final class CompactionPass {
             onSegmentDone();
         } else if (filter(batch) != batch) {
             phase = Phase.COPYING;
+            transactions.restartSegment();
             batches.open(index, 0);
         }
     }
@@ -125,7 +129,7 @@ final class CompactionPass {
             return;
         }
         RecordBatch rest = filter(batch);
-        if (rest != null) output.add(rest, segments.get(index));
+        if (rest != null) output.add(rest, batch.isControl() ? transactions.abortOf(batch) : null, segments.get(index));
     }
 
     private RecordBatch filter(RecordBatch batch) {

@@ -226,7 +226,7 @@ public final class Log {
         files.writeEpochs(contents.epochs());
         cut(replaced, () -> {
             files.deleteSegments(replaced.subList(1, replaced.size()));
-            cut.lastSegment().cutFiles();
+            cut.lastSegment().cutFiles(files);
         });
     }
 
@@ -399,6 +399,11 @@ public final class Log {
     public void setHighWatermark(long offset) {
         check(offset <= view.endOffset(), "the high watermark stays within the log", spec.name());
         contents.setHighWatermark(offset);
+    }
+
+    /** Below it, the outcome of every transaction is committed. */
+    public long lastStableOffset() {
+        return contents.lastStableOffset();
     }
 
     public ProducerStates producers() {

@@ -41,6 +41,9 @@ final class LogContents {
         activeSegment().add(batch, indexIntervalBytes);
         epochs = epochs.after(batch);
         producers.record(batch, wallMs, highWatermark);
+        if (batch.isTransactional()) {
+            activeSegment().noteAborted(producers.transactions().record(batch, wallMs, highWatermark));
+        }
         endOffset = batch.nextOffset();
         appendedBytes += batch.sizeBytes();
     }
@@ -74,10 +77,11 @@ final class LogContents {
         kept.add(last);
         segments = List.copyOf(kept);
         epochs = epochs.before(offset);
-        producers.truncateTo(offset);
+
         endOffset = offset;
 
         highWatermark = Math.min(highWatermark, offset);
+        producers.truncateTo(offset, highWatermark);
     }
 
     void startAt(long offset) {
@@ -122,7 +126,8 @@ final class LogContents {
                 states,
                 epochs.starts(),
                 producers.snapshot(),
-                compacted);
+                compacted,
+                producers.transactions().snapshot());
     }
 
     void close() {
@@ -147,5 +152,11 @@ final class LogContents {
 
     void setHighWatermark(long offset) {
         highWatermark = offset;
+        producers.transactions().onHighWatermark(offset);
+    }
+
+    long lastStableOffset() {
+        return Math.min(
+                highWatermark, Math.max(startOffset, producers.transactions().firstUnstableOffset()));
     }
 }

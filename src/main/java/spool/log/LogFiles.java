@@ -26,9 +26,10 @@ final class LogFiles {
     static final String LOG = ".log";
     static final String OFFSET_INDEX = ".index";
     static final String TIME_INDEX = ".timeindex";
+    static final String ABORT_INDEX = ".txnindex";
     static final String DELETED = "-delete";
 
-    private static final List<String> SEGMENT_SUFFIXES = List.of(LOG, OFFSET_INDEX, TIME_INDEX);
+    private static final List<String> SEGMENT_SUFFIXES = List.of(LOG, OFFSET_INDEX, TIME_INDEX, ABORT_INDEX);
     private static final String STAGED = ".cleaned";
     private static final String RETIRED = ".deleted";
     private static final int NAME_DIGITS = 20;
@@ -90,6 +91,7 @@ final class LogFiles {
         segment.file().renameTo(segmentFile(segment.baseOffset(), LOG));
         segment.offsetIndex().file().renameTo(segmentFile(segment.baseOffset(), OFFSET_INDEX));
         segment.timeIndex().file().renameTo(segmentFile(segment.baseOffset(), TIME_INDEX));
+        segment.abortIndex().file().ifPresent(file -> file.renameTo(segmentFile(segment.baseOffset(), ABORT_INDEX)));
     }
 
     synchronized void discardStaged(long generation) {
@@ -106,6 +108,10 @@ final class LogFiles {
             index.file().close();
             disk.delete(index.file().path());
         }
+        segment.abortIndex().file().ifPresent(file -> {
+            file.close();
+            disk.delete(file.path());
+        });
     }
 
     void purge(Segment retired) {
@@ -173,10 +179,12 @@ final class LogFiles {
     }
 
     void deleteSegment(long baseOffset) {
-        for (String suffix : SEGMENT_SUFFIXES) {
-            Path file = segmentFile(baseOffset, suffix);
-            if (disk.exists(file)) disk.delete(file);
-        }
+        for (String suffix : SEGMENT_SUFFIXES) deleteIfThere(baseOffset, suffix);
+    }
+
+    void deleteIfThere(long baseOffset, String suffix) {
+        Path file = segmentFile(baseOffset, suffix);
+        if (disk.exists(file)) disk.delete(file);
     }
 
     /** Durably, and closes them first. */

@@ -79,6 +79,10 @@ final class LogFlusher {
             if (state.timeEntries() > before.timeEntries()) {
                 segment.timeIndex().file().flush();
             }
+            if (state.abortEntries() > 0 && !state.equals(before)) {
+                segment.abortIndex().file().ifPresent(DiskFile::flush);
+                if (before.abortEntries() == 0) files.disk().flushDirectory(files.directory());
+            }
             indexed = state;
         }
     }

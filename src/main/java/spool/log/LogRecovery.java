@@ -49,6 +49,11 @@ final class LogRecovery {
         if (files.settle(names, checkpoint.segments())) names = disk.list(files.directory());
         indexed.addAll(LogFiles.baseOffsetsAmong(names, LogFiles.OFFSET_INDEX));
         indexed.addAll(LogFiles.baseOffsetsAmong(names, LogFiles.TIME_INDEX));
+        var staleAbortIndexes = new TreeSet<>(LogFiles.baseOffsetsAmong(names, LogFiles.ABORT_INDEX));
+        for (SegmentState state : checkpoint.segments()) {
+            if (state.abortEntries() > 0) staleAbortIndexes.remove(state.baseOffset());
+        }
+        staleAbortIndexes.forEach(baseOffset -> files.deleteIfThere(baseOffset, LogFiles.ABORT_INDEX));
         for (long baseOffset : LogFiles.segmentsAmong(names)) {
             segmentFiles.put(baseOffset, files.open(baseOffset, LogFiles.LOG));
         }
@@ -104,6 +109,7 @@ final class LogRecovery {
 
     private List<Segment> checkpointedSegments(BatchScanner scanner) throws Damage {
         var segments = new ArrayList<Segment>();
+        boolean hasEveryAbort = true;
         for (SegmentState state : checkpoint.segments()) {
             DiskFile file = segmentFiles.get(state.baseOffset());
             if (file == null) throw new Damage(files.segmentFile(state.baseOffset(), LogFiles.LOG) + " is missing");
@@ -112,9 +118,33 @@ final class LogRecovery {
                         file.path() + " has " + file.size() + " bytes, but " + state.sizeBytes() + " were flushed");
             }
             var segment = new Segment(file, files, state);
-            segments.add(trimIndexes(segment) ? segment : reindex(state, file, scanner));
+            boolean isIndexed = trimIndexes(segment);
+            hasEveryAbort &= state.abortEntries() == 0
+                    || isIndexed && segment.abortIndex().trim(disk);
+            segments.add(isIndexed ? segment : reindex(state, file, scanner));
         }
+        if (!hasEveryAbort) reindexAborts(segments, scanner);
         return segments;
+    }
+
+    /** A transaction may begin any number of segments before its marker, so this reads them all. */
+    private void reindexAborts(List<Segment> segments, BatchScanner scanner) throws Damage {
+        var transactions = new LogTransactions(List.of(), 0);
+        for (Segment segment : segments) {
+            segment.abortIndex().clear();
+            scanner.over(segment.file(), 0, segment.sizeBytes());
+            while (scanner.next()) {
+                if (!scanner.header().isTransactional()) continue;
+                RecordBatch batch = scanner.header().isControl() ? scanner.batch() : scanner.header();
+                if (batch.isControl() && !batch.checksumMatches()) break;
+                segment.noteAborted(transactions.record(batch, wallMs, batch.nextOffset()));
+                transactions.onHighWatermark(batch.nextOffset());
+            }
+            if (scanner.position() != segment.sizeBytes()) {
+                throw new Damage(segment.file().path() + " is damaged at position " + scanner.position());
+            }
+            segment.flush();
+        }
     }
 
     /** Drops the entries that came after the checkpoint, which may be torn. False if some before it are gone. */

@@ -1,6 +1,8 @@
 package spool.log;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import spool.log.LogCheckpoint.Compacted;
@@ -73,6 +75,24 @@ public final class LogView {
         var baseOffset = ByteBuffer.allocate(Long.BYTES);
         range.file().read(baseOffset, end);
         return baseOffset.getLong(0);
+    }
+
+    /** The aborted transactions that have a record or their marker in a range, in the order of their first offsets. */
+    public List<AbortedTransaction> abortedBetween(long fromOffset, long toOffset) {
+        var found = new ArrayList<AbortedTransaction>();
+        for (Segment segment : segmentsFrom(fromOffset)) {
+            if (!segment.abortIndex().collect(fromOffset, toOffset, found)) break;
+        }
+        found.sort(Comparator.comparingLong(AbortedTransaction::firstOffset));
+        return found;
+    }
+
+    /** False only if {@link #abortedBetween} would find nothing from this offset on. It reads no file. */
+    public boolean mayHaveAbortsFrom(long offset) {
+        for (Segment segment : segmentsFrom(offset)) {
+            if (segment.abortIndex().entries() > 0) return true;
+        }
+        return false;
     }
 
     public long maxTimestamp() {

@@ -4,8 +4,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.LongStream;
 import spool.log.LogCheckpoint.ProducerBatch;
+import spool.log.LogCheckpoint.TransactionSpan;
 import spool.protocol.ApiException;
+import spool.protocol.DescribeProducers.ActiveProducer;
 import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
 
@@ -19,6 +23,7 @@ public final class ProducerStates {
 
     private final Map<Long, List<ProducerBatch>> byProducer = new HashMap<>();
 
+    private LogTransactions transactions;
     private long highestForgottenId;
 
     ProducerStates(LogCheckpoint checkpoint) {
@@ -26,6 +31,7 @@ public final class ProducerStates {
             historyOf(batch.producerId()).add(batch);
         }
         highestForgottenId = checkpoint.highestForgottenProducerId();
+        transactions = new LogTransactions(checkpoint.transactions(), checkpoint.highWatermark());
     }
 
     /**
@@ -36,6 +42,7 @@ public final class ProducerStates {
      */
     public ProducerBatch admit(RecordBatch batch, boolean mayBeOvertaken) {
         if (!batch.hasProducerId()) return null;
+        transactions.admit(batch);
         List<ProducerBatch> history = byProducer.get(batch.producerId());
         if (history == null) {
             // A producer that has expired may go on from any sequence. But accepting a new one's second batch would
@@ -45,12 +52,7 @@ public final class ProducerStates {
             return null;
         }
         ProducerBatch last = history.get(history.size() - 1);
-        if (batch.producerEpoch() < last.epoch()) {
-            throw new ApiException(
-                    ErrorCode.INVALID_PRODUCER_EPOCH,
-                    "Producer " + batch.producerId() + " has moved on from epoch " + batch.producerEpoch() + " to "
-                            + last.epoch());
-        }
+        if (batch.producerEpoch() < last.epoch()) throw fenced(batch, last.epoch());
         int expected = batch.producerEpoch() > last.epoch() ? 0 : RecordBatch.sequenceAfter(last.lastSequence(), 1);
         if (batch.baseSequence() == expected) return null;
         for (ProducerBatch stored : history.subList(Math.max(0, history.size() - BATCHES_KEPT), history.size())) {
@@ -58,6 +60,13 @@ public final class ProducerStates {
         }
         requireSequence(batch, expected);
         return null;
+    }
+
+    static ApiException fenced(RecordBatch batch, int epoch) {
+        return new ApiException(
+                ErrorCode.INVALID_PRODUCER_EPOCH,
+                "Producer " + batch.producerId() + " has moved on from epoch " + batch.producerEpoch() + " to "
+                        + epoch);
     }
 
     private static boolean repeats(RecordBatch batch, ProducerBatch stored) {
@@ -75,7 +84,7 @@ public final class ProducerStates {
     }
 
     void record(RecordBatch batch, long wallMs, long highWatermark) {
-        if (!batch.hasProducerId()) return;
+        if (!batch.hasProducerId() || batch.isControl()) return;
         List<ProducerBatch> history = historyOf(batch.producerId());
         // Batches above the high watermark may yet be truncated, so they do not count among those kept.
         while (history.size() > BATCHES_KEPT && history.get(BATCHES_KEPT).lastOffset() < highWatermark) {
@@ -93,18 +102,63 @@ public final class ProducerStates {
     }
 
     void forgetSilentSince(long wallMs) {
+        transactions.forgetSilentSince(wallMs);
         for (var histories = byProducer.values().iterator(); histories.hasNext(); ) {
             List<ProducerBatch> history = histories.next();
             ProducerBatch last = history.get(history.size() - 1);
-            if (last.appendedWallMs() >= wallMs) continue;
+            if (last.appendedWallMs() >= wallMs || transactions.producerIds().contains(last.producerId())) continue;
             highestForgottenId = Math.max(highestForgottenId, last.producerId());
             histories.remove();
         }
     }
 
-    void truncateTo(long offset) {
+    void truncateTo(long offset, long highWatermark) {
+        transactions = transactions.before(offset, highWatermark);
         byProducer.values().forEach(history -> history.removeIf(batch -> batch.baseOffset() >= offset));
         byProducer.values().removeIf(List::isEmpty);
+    }
+
+    public LogTransactions transactions() {
+        return transactions;
+    }
+
+    /** The latest that this log has seen, or -1. */
+    public int epochOf(long producerId) {
+        return describe(producerId).producerEpoch();
+    }
+
+    /** In order of id. */
+    public List<ActiveProducer> describe() {
+        var ids = new TreeSet<>(byProducer.keySet());
+        ids.addAll(transactions.producerIds());
+        return ids.stream().map(this::describe).toList();
+    }
+
+    private ActiveProducer describe(long producerId) {
+        TransactionSpan ended = transactions.lastEndedBy(producerId);
+        TransactionSpan open = transactions.openSpanOf(producerId);
+        var marked = new ActiveProducer(
+                producerId,
+                ended.markerEpoch(),
+                RecordBatch.NO_SEQUENCE,
+                ended.wallMs(),
+                ended.markerNumber(),
+                open == null ? -1 : open.firstOffset());
+        List<ProducerBatch> history = byProducer.get(producerId);
+        ProducerBatch last = history == null ? null : history.get(history.size() - 1);
+        if (last == null || last.epoch() < ended.markerEpoch()) return marked;
+        return marked.withProducerEpoch(last.epoch())
+                .withLastSequence(last.lastSequence())
+                .withLastTimestamp(last.lastOffset() > ended.markerOffset() ? last.maxTimestamp() : ended.wallMs());
+    }
+
+    /** The last offsets of the batches that all this follows from, in order. */
+    long[] sourceOffsets() {
+        return LongStream.concat(
+                        snapshot().stream().mapToLong(ProducerBatch::lastOffset),
+                        transactions.snapshot().stream().mapToLong(TransactionSpan::markerOffset))
+                .sorted()
+                .toArray();
     }
 
     long highestForgottenId() {

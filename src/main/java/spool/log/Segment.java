@@ -6,7 +6,7 @@ import spool.record.RecordBatch;
 import spool.runtime.DiskFile;
 
 /**
- * A stretch of a log: one file of batches and its two indexes. The log's writer changes it, and any thread reads it.
+ * A stretch of a log: one file of batches and its indexes. The log's writer changes it, and any thread reads it.
  */
 final class Segment {
     private final long baseOffset;
@@ -14,6 +14,7 @@ final class Segment {
     private final DiskFile file;
     private final Index offsets;
     private final Index times;
+    private final AbortIndex aborts;
 
     // Readers use these two only once the segment is full, and learn that from a view that was published afterwards.
     private int sizeBytes;
@@ -30,10 +31,15 @@ final class Segment {
                 file,
                 files.open(state.baseOffset(), LogFiles.OFFSET_INDEX),
                 files.open(state.baseOffset(), LogFiles.TIME_INDEX),
+                new AbortIndex(
+                        state.abortEntries() == 0 ? null : files.open(state.baseOffset(), LogFiles.ABORT_INDEX),
+                        state.abortEntries(),
+                        () -> files.create(state.baseOffset(), LogFiles.ABORT_INDEX)),
                 state);
     }
 
-    private Segment(DiskFile file, DiskFile offsetFile, DiskFile timeFile, SegmentState state) {
+    private Segment(DiskFile file, DiskFile offsetFile, DiskFile timeFile, AbortIndex aborts, SegmentState state) {
+        this.aborts = aborts;
         this.baseOffset = state.baseOffset();
         this.generation = state.generation();
         this.createdWallMs = state.createdWallMs();
@@ -61,6 +67,7 @@ final class Segment {
                 files.createStaged(baseOffset, LogFiles.LOG, generation),
                 files.createStaged(baseOffset, LogFiles.OFFSET_INDEX, generation),
                 files.createStaged(baseOffset, LogFiles.TIME_INDEX, generation),
+                new AbortIndex(null, 0, () -> files.createStaged(baseOffset, LogFiles.ABORT_INDEX, generation)),
                 SegmentState.DEFAULT
                         .withBaseOffset(baseOffset)
                         .withGeneration(generation)
@@ -83,6 +90,11 @@ final class Segment {
         sizeBytes += batch.sizeBytes();
     }
 
+    /** @param aborted by the batch that was just added, or null */
+    void noteAborted(AbortedTransaction aborted) {
+        if (aborted != null) aborts.append(aborted);
+    }
+
     private void noteTimestampOf(RecordBatch batch) {
         if (batch.maxTimestamp() <= maxTimestamp) return;
         maxTimestamp = batch.maxTimestamp();
@@ -99,6 +111,7 @@ final class Segment {
         SegmentState state = state().withSizeBytes(position)
                 .withOffsetEntries(offsets.countBelow(position))
                 .withTimeEntries(timeEntries)
+                .withAbortEntries(aborts.countBefore(offset))
                 .withLastIndexedPosition(positionBefore(offset, position - 1))
                 .withLastIndexedTimestamp(timeEntries == 0 ? RecordBatch.NO_TIMESTAMP : times.keyOf(timeEntries - 1));
         var kept = new Segment(files.open(baseOffset, LogFiles.LOG), files, state);
@@ -111,11 +124,13 @@ final class Segment {
         return kept;
     }
 
-    void cutFiles() {
+    void cutFiles(LogFiles files) {
         file.truncate(sizeBytes);
         file.flush();
         offsets.eraseBeyondEntries();
         times.eraseBeyondEntries();
+        if (aborts.entries() == 0) files.deleteIfThere(baseOffset, LogFiles.ABORT_INDEX);
+        aborts.trim(files.disk());
     }
 
     private void indexMaxTimestamp() {
@@ -145,6 +160,7 @@ final class Segment {
         file.flush();
         offsets.file().flush();
         times.file().flush();
+        aborts.file().ifPresent(DiskFile::flush);
     }
 
     SegmentState state() {
@@ -158,7 +174,8 @@ final class Segment {
                 maxTimestamp,
                 offsetOfMaxTimestamp,
                 createdWallMs,
-                generation);
+                generation,
+                aborts.entries());
     }
 
     /** Where some batch starts that is not past either limit, and is at most an index interval short of one. */
@@ -204,9 +221,14 @@ final class Segment {
         return times;
     }
 
+    AbortIndex abortIndex() {
+        return aborts;
+    }
+
     void close() {
         file.close();
         offsets.file().close();
         times.file().close();
+        aborts.file().ifPresent(DiskFile::close);
     }
 }

@@ -9,6 +9,7 @@ import spool.config.BrokerConfig;
 import spool.config.ConfigResource;
 import spool.config.TopicConfig;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.protocol.TopicPartition;
 
 /**
  * The cluster as of one point in the metadata log.
@@ -49,6 +50,13 @@ public record MetadataImage(
         TopicImage topic = topic(topicId);
         return topic != null && topic.hasPartition(partition)
                 ? topic.partitions().get(partition)
+                : null;
+    }
+
+    public PartitionState partition(TopicPartition name) {
+        TopicImage topic = topic(name.topic());
+        return topic != null && topic.hasPartition(name.partition())
+                ? topic.partitions().get(name.partition())
                 : null;
     }
 

@@ -39,6 +39,11 @@ public final class Exchange {
         return connection.caller();
     }
 
+    /** When the connection was accepted, by the clock of {@code Loop.nowMs}. */
+    public long connectedAtMs() {
+        return connection.startedMs();
+    }
+
     /** The connection's. */
     public Reactor reactor() {
         return connection.reactor();

@@ -40,6 +40,7 @@ final class ServerConnection implements Socket.Events {
 
     private Runnable onEnded = () -> {};
     private long waitingBytes;
+    private long startedMs;
     private long lastActiveMs;
     private boolean isOverBudget;
     private boolean inputEnded;
@@ -64,6 +65,7 @@ final class ServerConnection implements Socket.Events {
 
     void start() {
         reactor.watch(socket, this);
+        startedMs = reactor.nowMs();
         lastActiveMs = reactor.nowMs();
         closeIfIdle();
     }
@@ -243,6 +245,10 @@ final class ServerConnection implements Socket.Events {
         } else {
             onEnded = newOnEnded;
         }
+    }
+
+    long startedMs() {
+        return startedMs;
     }
 
     Caller caller() {

@@ -195,6 +195,11 @@ public final class RecordBatch {
 
     /** Numbers the batch, so that a broker can tell a retry from a new write. */
     public void stampProducer(long producerId, int producerEpoch, int baseSequence) {
+        stampProducer(producerId, producerEpoch, baseSequence, isTransactional());
+    }
+
+    public void stampProducer(long producerId, int producerEpoch, int baseSequence, boolean inTransaction) {
+        if (inTransaction) bytes.putShort(ATTRIBUTES_AT, (short) (attributes() | TRANSACTIONAL));
         bytes.putLong(PRODUCER_ID_AT, producerId)
                 .putShort(PRODUCER_EPOCH_AT, (short) producerEpoch)
                 .putInt(BASE_SEQUENCE_AT, baseSequence);

@@ -1,7 +1,9 @@
 package spool.replica;
 
+import java.util.function.Consumer;
 import spool.config.TopicConfig;
 import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
 
 /** A batch that somebody wants in a partition, and the way to tell them how it went. */
@@ -11,6 +13,18 @@ public interface Append {
 
     /** Checks the batch, if it is a client's, and returns what to store. May throw an {@link ApiException}. */
     RecordBatch batch(Worker worker, TopicConfig config);
+
+    /**
+     * Asks the coordinator of a transactional batch for a marker, like an {@link Enlistment}. Only clients send those.
+     */
+    default void enlist(RecordBatch batch, Consumer<ErrorCode> onAnswer) {
+        throw new UnsupportedOperationException("This append is in no transaction");
+    }
+
+    /** Keeps the batch's buffer beyond this turn, until the end of the turn in which the result is run. */
+    default Runnable retainBuffer() {
+        return () -> {};
+    }
 
     Acks acks();
 

@@ -1,7 +1,9 @@
 package spool.replica;
 
+import java.util.function.Consumer;
 import spool.log.Log;
 import spool.log.LogCheckpoint.ProducerBatch;
+import spool.log.LogCheckpoint.TransactionSpan;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
@@ -17,6 +19,7 @@ final class LeaderReplica {
     private final InSyncReplicas inSync;
     private final PendingAcks awaitingWrite;
     private final PendingAcks awaitingCommit;
+    private final TransactionGate gate = new TransactionGate();
     private final PendingDeletions deletions;
 
     LeaderReplica(Host host, Worker worker, Log log, PartitionState state) {
@@ -33,9 +36,22 @@ final class LeaderReplica {
 
     /** @throws ApiException having stored nothing */
     void append(Append append) {
-        if (append.acks() == Acks.ALL && !inSync.areEnough()) throw tooFew(ErrorCode.NOT_ENOUGH_REPLICAS);
+        requireReplicasFor(append);
         RecordBatch batch = append.batch(worker, log.config());
-        ProducerBatch original = log.producers().admit(batch, isReplicated || log.endOffset() == 0);
+        if (batch.isTransactional()) {
+            gate.pass(batch.producerId(), new TransactionalWrite(this, append, batch));
+        } else {
+            store(append, batch);
+        }
+    }
+
+    private void requireReplicasFor(Append append) {
+        if (append.acks() == Acks.ALL && !inSync.areEnough()) throw tooFew(ErrorCode.NOT_ENOUGH_REPLICAS);
+    }
+
+    /** @throws ApiException having stored nothing */
+    void store(Append append, RecordBatch batch) {
+        ProducerBatch original = admit(batch);
         if (original != null) {
             // A retry gets the first try's answer, and no sooner than the first try would have.
             acknowledge(append, original.baseOffset(), original.lastOffset(), original.maxTimestamp());
@@ -43,6 +59,40 @@ final class LeaderReplica {
         }
         log.append(batch, leaderEpoch);
         acknowledge(append, batch.baseOffset(), batch.lastOffset(), batch.maxTimestamp());
+    }
+
+    private ProducerBatch admit(RecordBatch batch) {
+        return log.producers().admit(batch, isReplicated || batch.isTransactional() || log.endOffset() == 0);
+    }
+
+    boolean wouldOpenTransaction(RecordBatch batch) {
+        TransactionSpan open = log.producers().transactions().openSpanOf(batch.producerId());
+        if (open != null && open.epoch() == batch.producerEpoch()) return false;
+        try {
+            return admit(batch) == null;
+        } catch (ApiException refusal) {
+            return false; // It is refused again when its turn comes.
+        }
+    }
+
+    /** @throws ApiException having stored nothing */
+    void appendMarker(Verdict verdict, Consumer<ErrorCode> onDone) {
+        long producerId = verdict.marker().producerId();
+        TransactionSpan last = log.producers().transactions().lastEndedBy(producerId);
+        var append =
+                new MarkerAppend(verdict.markerAfter(log.producers().epochOf(producerId), last.markerNumber()), onDone);
+        requireReplicasFor(append);
+        long offset = last.markerOffset();
+        if (append.marker() != null) {
+            offset = log.endOffset();
+            log.append(append.batch(worker, log.config()), leaderEpoch);
+            gate.onMarkerWritten(verdict);
+        }
+        acknowledge(append, offset, offset, RecordBatch.NO_TIMESTAMP);
+    }
+
+    void refuseHeldWrites() {
+        gate.refuseAll(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
 
     private void acknowledge(Append append, long baseOffset, long lastOffset, long maxTimestamp) {
@@ -85,6 +135,7 @@ final class LeaderReplica {
     /** The next leader may give these offsets to other records, so nothing that waits can be acknowledged now. */
     void resign() {
         inSync.close();
+        refuseHeldWrites();
         deletions.refuseAll();
         awaitingWrite.refuseAll(Replica.notLeader());
         awaitingCommit.refuseAll(Replica.notLeader());

@@ -1,7 +1,9 @@
 package spool.replica;
 
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import spool.config.TopicConfig;
 import spool.log.Log;
 import spool.log.LogCleaner;
@@ -9,6 +11,7 @@ import spool.log.Retention;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
+import spool.protocol.DescribeProducers;
 import spool.protocol.ErrorCode;
 import spool.protocol.ReplicaReport;
 import spool.replica.ReplicaView.Role;
@@ -34,7 +37,8 @@ public final class Replica {
         this.state = state;
         // Requests may find this replica before its worker has heard of it. They should not be turned away meanwhile.
         Role role = state.leader() == host.brokerId() ? Role.LEADER : Role.FOLLOWER;
-        view = new ReplicaView(role, state.leaderEpoch(), log.view(), log.highWatermark(), log.endOffset(), 0);
+        view = new ReplicaView(
+                role, state.leaderEpoch(), log.view(), log.highWatermark(), log.lastStableOffset(), log.endOffset(), 0);
         worker.loop().execute(() -> {
             log.listen(this::onChange);
             onChange();
@@ -74,6 +78,20 @@ public final class Replica {
 
     void offerTo(LogCleaner cleaner) {
         cleaner.consider(log);
+    }
+
+    /** Ends a transaction here, and answers once that is committed. */
+    public void appendMarker(Verdict verdict, Consumer<ErrorCode> onDone) {
+        try {
+            if (leader == null || isStopping) throw notLeader();
+            leader.appendMarker(verdict, onDone);
+        } catch (ApiException reason) {
+            onDone.accept(reason.error().code());
+        }
+    }
+
+    public List<DescribeProducers.ActiveProducer> describeProducers() {
+        return log.producers().describe();
     }
 
     void update(PartitionState newState, TopicConfig config) {
@@ -116,6 +134,7 @@ public final class Replica {
     /** The node is stopping. What has been appended is still flushed and acknowledged. */
     void stopAppends() {
         isStopping = true;
+        if (leader != null) leader.refuseHeldWrites();
         stopFollowing();
     }
 
@@ -140,6 +159,7 @@ public final class Replica {
                 : leader != null ? Role.LEADER : isInSyncFollower() ? Role.IN_SYNC_FOLLOWER : Role.FOLLOWER;
         ReplicaView before = view;
         boolean isNews = before.highWatermark() != log.highWatermark()
+                || before.lastStableOffset() != log.lastStableOffset()
                 || before.leaderEpoch() != state.leaderEpoch()
                 || before.role() != role;
         long compacted = log.compaction().compactedEverywhere();
@@ -149,6 +169,7 @@ public final class Replica {
                 state.leaderEpoch(),
                 log.view(),
                 log.highWatermark(),
+                log.lastStableOffset(),
                 leader == null ? 0 : leader.epochStartOffset(),
                 compacted);
         if (isNews) Watch.fireAll(commitWatches);

@@ -9,11 +9,18 @@ import spool.record.RecordBatch;
 /**
  * A replica's role and bounds at one instant. A request reads one of these, so its answer is consistent in itself.
  *
+ * @param lastStableOffset below it, the outcome of every transaction is committed
  * @param epochStartOffset on a leader, where its log ended when it took over
  * @param compactedEverywhere how far every replica is known to have compacted
  */
 public record ReplicaView(
-        Role role, int leaderEpoch, LogView log, long highWatermark, long epochStartOffset, long compactedEverywhere) {
+        Role role,
+        int leaderEpoch,
+        LogView log,
+        long highWatermark,
+        long lastStableOffset,
+        long epochStartOffset,
+        long compactedEverywhere) {
     public enum Role {
         LEADER,
         /** Keeps up with the leader, and so may serve the consumers in its rack. */
@@ -42,10 +49,5 @@ public record ReplicaView(
     /** Until this holds, an earlier leader may have shown clients a higher watermark than ours (KIP-207). */
     public boolean knowsEndOffset() {
         return highWatermark >= epochStartOffset;
-    }
-
-    /** Below it, no transaction is open. */
-    public long lastStableOffset() {
-        return highWatermark;
     }
 }

@@ -255,7 +255,7 @@ public final class Replicas {
     }
 
     /** By name, so that a directory has one owner even when its topic is deleted and made again. */
-    private Worker workerOf(TopicPartition name) {
+    public Worker workerOf(TopicPartition name) {
         return workers.get(Math.floorMod(name.hashCode(), workers.size()));
     }
 

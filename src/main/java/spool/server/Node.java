@@ -38,6 +38,7 @@ import spool.runtime.Address;
 import spool.runtime.Reactor;
 import spool.runtime.Refusal;
 import spool.runtime.World;
+import spool.transaction.BrokerCalls;
 
 /** One running node. Its {@link World} owns its threads, ports and files, so close that after {@link #stop}. */
 public final class Node {
@@ -253,6 +254,7 @@ public final class Node {
                         replicas,
                         controllerClient,
                         producerIds,
+                        new BrokerCalls.Route(config.nodeId(), loop, new Connections(loop, peersPool), metadata),
                         peersPool)
                 .dispatcher());
         announce("with " + metadata.image().partitionCount() + " partition(s) in " + dataDirectory.path());

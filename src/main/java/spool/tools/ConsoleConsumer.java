@@ -42,7 +42,10 @@ final class ConsoleConsumer implements Tool {
     private static final Flag VALUE_DESERIALIZER = Flag.of("value-deserializer", "class", "The same for values.");
     private static final Flag SKIP_ON_ERROR =
             Flag.of("skip-message-on-error", "Report a record that can't be shown, and go on.");
-    private static final Flag ISOLATION_LEVEL = Flag.of("isolation-level", "level", "Only read_uncommitted is known.");
+    private static final Flag ISOLATION_LEVEL = Flag.of(
+            "isolation-level",
+            "level",
+            "read_committed leaves out open and aborted transactions. By default, read_uncommitted.");
 
     /** Each poll is a trip between two threads, so it should bring plenty. */
     private static final String POLL_RECORDS = "10000";

@@ -10,12 +10,12 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import spool.client.ByTopic;
 import spool.client.GroupDescription;
 import spool.client.GroupDescription.Member;
 import spool.client.Node;
 import spool.client.OffsetReset;
 import spool.client.Position;
+import spool.protocol.ByTopic;
 import spool.protocol.TopicPartition;
 import spool.runtime.Refusal;
 

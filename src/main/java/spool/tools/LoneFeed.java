@@ -3,10 +3,10 @@ package spool.tools;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import spool.client.ByTopic;
 import spool.client.ConsumerRecord;
 import spool.client.KafkaConsumer;
 import spool.protocol.ApiError;
+import spool.protocol.ByTopic;
 import spool.protocol.Metadata;
 import spool.protocol.TopicPartition;
 

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import spool.client.ByTopic;
+import spool.protocol.ByTopic;
 import spool.protocol.ListOffsets;
 import spool.protocol.Metadata;
 import spool.protocol.TopicPartition;

@@ -69,6 +69,7 @@ public final class Tools {
             case "kafka-consumer-groups" -> new ConsumerGroupCommand();
             case "kafka-get-offsets" -> new GetOffsetShell();
             case "kafka-configs" -> new ConfigCommand();
+            case "kafka-transactions" -> new TransactionsCommand();
             case "kafka-delete-records" -> new DeleteRecordsCommand();
             case "kafka-dump-log" -> new DumpLog();
             case "kafka-storage" -> new StorageTool();

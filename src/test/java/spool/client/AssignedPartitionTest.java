@@ -19,8 +19,8 @@ class AssignedPartitionTest {
     @Test
     void recordsBeforeThePositionAndMarkersAreSkipped() {
         state.seek(11, RecordBatch.NO_LEADER_EPOCH);
-        state.buffer(batch(new BatchBuilder(), 10, 3));
-        state.buffer(batch(new BatchBuilder().transactional().control(), 13, 1));
+        state.buffer(batch(new BatchBuilder(), 10, 3), List.of());
+        state.buffer(batch(new BatchBuilder().transactional().control(), 13, 1), List.of());
         assertThat(drain(1)).containsExactly(11L);
         assertThat(state.position).isEqualTo(12);
         assertThat(drain(10)).containsExactly(12L);
@@ -33,7 +33,7 @@ class AssignedPartitionTest {
         ByteBuffer shortened = batch(new BatchBuilder(), 10, 2).putInt(lastOffsetDeltaAt, 9);
         new RecordBatch(shortened).setMaxTimestamp(0); // This renews the checksum.
         state.seek(15, RecordBatch.NO_LEADER_EPOCH);
-        state.buffer(shortened);
+        state.buffer(shortened, List.of());
         assertThat(drain(10)).isEmpty();
         assertThat(state.position).isEqualTo(20);
     }
@@ -43,8 +43,8 @@ class AssignedPartitionTest {
         ByteBuffer damaged = batch(new BatchBuilder(), 2, 2);
         damaged.put(damaged.limit() - 2, (byte) 9);
         state.seek(0, RecordBatch.NO_LEADER_EPOCH);
-        state.buffer(batch(new BatchBuilder(), 0, 2));
-        state.buffer(damaged);
+        state.buffer(batch(new BatchBuilder(), 0, 2), List.of());
+        state.buffer(damaged, List.of());
         assertThat(drain(10)).containsExactly(0L, 1L);
         assertThat(state.failure).hasMessage("Can't read orders-0 at offset 2: a batch fails its checksum");
     }

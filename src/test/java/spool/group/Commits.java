@@ -44,7 +44,7 @@ final class Commits {
     static OffsetFetch.PartitionResult fetch(TestShard shard, String topic, int partition) {
         return shard.state()
                 .offsets()
-                .fetch(query(topic, partition))
+                .fetch(query(topic, partition), true)
                 .topics()
                 .get(0)
                 .partitions()

@@ -149,7 +149,8 @@ class ConsumerGroupTest {
         assertThat(ann.commit(0, ann.epoch + 1)).isEqualTo(STALE_MEMBER_EPOCH);
         assertThat(bob.commit(3, before)).isEqualTo(UNKNOWN_MEMBER_ID);
         var stale = Commits.query("orders", 0).withMemberId("ann").withMemberEpoch(before);
-        assertThat(Answer.errorOf(() -> shard.state().offsets().fetch(stale))).isEqualTo(STALE_MEMBER_EPOCH);
+        assertThat(Answer.errorOf(() -> shard.state().offsets().fetch(stale, false)))
+                .isEqualTo(STALE_MEMBER_EPOCH);
     }
 
     @Test

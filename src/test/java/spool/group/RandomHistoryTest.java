@@ -142,8 +142,8 @@ class RandomHistoryTest {
         assertThat(describe(replayed)).isEqualTo(describe(shard.state()));
         for (String group : List.of("g", "other")) {
             var everything = OffsetFetch.GroupQuery.DEFAULT.withGroupId(group).withTopics(null);
-            assertThat(replayed.offsets().fetch(everything))
-                    .isEqualTo(shard.state().offsets().fetch(everything));
+            assertThat(replayed.offsets().fetch(everything, true))
+                    .isEqualTo(shard.state().offsets().fetch(everything, true));
         }
     }
 

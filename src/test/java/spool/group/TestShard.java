@@ -161,6 +161,16 @@ final class TestShard implements Shard<GroupKey, GroupValue> {
     }
 
     @Override
+    public void execute(Runnable task) {
+        task.run();
+    }
+
+    @Override
+    public void whenCommitted(Runnable task) {
+        task.run();
+    }
+
+    @Override
     public long nowMs() {
         return nowMs;
     }

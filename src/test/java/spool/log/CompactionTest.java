@@ -18,6 +18,7 @@ import spool.log.LogRig.Entry;
 import spool.protocol.Payload;
 import spool.record.BatchBuilder;
 import spool.record.Header;
+import spool.record.Marker;
 import spool.record.RecordBatch;
 import spool.record.RecordCursor;
 
@@ -85,11 +86,12 @@ class CompactionTest {
     @Test
     void aMarkerAndAKeyOfTheSameBytesLeaveEachOtherAlone() {
         LogRig rig = compacted();
-        rig.write(rig.batchOf("k=marker").transactional().control().build());
-        rig.write("k=data");
-        rig.write(rig.batchOf("k=marker").transactional().control().build());
+        String commitKey = "\0\0\0\1";
+        rig.write(new Marker(7, 0, true, 1).toBatch(rig.wallMs()));
+        rig.write(commitKey + "=data");
+        rig.write(new Marker(7, 0, true, 2).toBatch(rig.wallMs()));
         rig.rollAndClean();
-        assertThat(rig.records()).containsExactly("k=marker", "k=data", "k=marker");
+        assertThat(rig.entries()).extracting(Entry::key).containsExactly(commitKey, commitKey, commitKey);
     }
 
     @Test

@@ -14,10 +14,13 @@ import spool.client.Admin;
 import spool.client.ClientConfig;
 import spool.client.ConsumerConfig;
 import spool.client.ConsumerRecord;
+import spool.client.GroupConsumer;
 import spool.client.KafkaConsumer;
 import spool.client.KafkaProducer;
+import spool.client.MemberConfig;
 import spool.client.OffsetReset;
 import spool.client.ProducerConfig;
+import spool.client.TransactionalProducer;
 import spool.config.BrokerConfig;
 import spool.config.TopicConfig;
 import spool.metadata.BrokerState;
@@ -26,6 +29,7 @@ import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 import spool.protocol.TopicPartition;
 import spool.runtime.Reactor;
+import spool.simulator.Machine;
 import spool.simulator.SimulatedWorld;
 import spool.simulator.Simulation;
 
@@ -179,6 +183,10 @@ public final class SimulatedCluster {
         return result.join();
     }
 
+    public Machine clientMachine() {
+        return simulation.machine("clients");
+    }
+
     public Reactor clientLoop() {
         return clientLoop;
     }
@@ -191,6 +199,15 @@ public final class SimulatedCluster {
 
     public KafkaProducer newProducer(Map<String, String> settings) {
         return new KafkaProducer(clientLoop, clientWorld.newRandom(), new ProducerConfig(clientSettings(settings)));
+    }
+
+    public TransactionalProducer newTransactionalProducer(Map<String, String> settings) {
+        return new TransactionalProducer(
+                clientLoop, clientWorld.newRandom(), new ProducerConfig(clientSettings(settings)));
+    }
+
+    public GroupConsumer newGroupConsumer(Map<String, String> settings) {
+        return new GroupConsumer(clientLoop, clientWorld.newRandom(), new MemberConfig(clientSettings(settings)));
     }
 
     public KafkaConsumer newConsumer(Map<String, String> settings) {
@@ -217,24 +234,28 @@ public final class SimulatedCluster {
 
     /** Everything that a consumer can read in a partition now. */
     public List<ConsumerRecord> readAll(TopicPartition partition) {
+        return readAll(partition, Map.of());
+    }
+
+    public List<ConsumerRecord> readAll(TopicPartition partition, Map<String, String> consumerSettings) {
         long end = await(
                         "the end of " + partition + " is known",
                         () -> admin().listOffset(partition, OffsetReset.LATEST.timestamp()))
                 .offset();
         KafkaConsumer consumer = await("a consumer is made", () -> {
-            KafkaConsumer made = newConsumer(Map.of());
+            KafkaConsumer made = newConsumer(consumerSettings);
             made.assign(List.of(partition));
             made.seekToBeginning(partition);
             return CompletableFuture.completedFuture(made);
         });
         var records = new ArrayList<ConsumerRecord>();
+        long endMs = simulation.nowMs() + 30_000;
         while (await("the consumer has a position", () -> consumer.position(partition)) < end) {
-            List<ConsumerRecord> polled = await("records arrive", () -> consumer.poll(30_000));
-            if (polled.isEmpty()) {
-
+            if (simulation.nowMs() > endMs) {
                 throw simulation.failure(partition + " ends at " + end + ", but gave only " + records.size(), null);
             }
-            records.addAll(polled);
+            // Briefly, since what is left may be markers alone.
+            records.addAll(await("a poll ends", () -> consumer.poll(100)));
         }
         clientLoop.execute(consumer::close);
         return records;

@@ -12,6 +12,8 @@ final class Workloads {
     static {
         BY_NAME.put("groups", GroupsWorkload::new);
         BY_NAME.put("idle", Idle::new);
+        BY_NAME.put("bank", BankWorkload::new);
+        BY_NAME.put("transform", TransformWorkload::new);
         BY_NAME.put("records", RecordsWorkload::new);
     }
 

@@ -58,6 +58,14 @@ public final class Network {
         other.ports().resetConnectionsWith(one);
     }
 
+    /**
+     * On about half of the connections from one machine to another, what is sent next is held up, as by lost packets.
+     */
+    public void stallSome(Machine from, Machine to, long delayMs) {
+        from.tell("has some connections to " + to + " stalled for " + delayMs + " ms");
+        from.ports().stallSomeConnectionsTo(to, delayMs);
+    }
+
     Link link(Machine from, Machine to) {
         return links.computeIfAbsent(new Route(from.name(), to.name()), route -> new Link(simulation, from, to));
     }

@@ -103,6 +103,12 @@ final class Ports {
         servers.remove(server);
     }
 
+    void stallSomeConnectionsTo(Machine other, long delayMs) {
+        for (SimulatedSocket socket : sockets) {
+            if (socket.leadsTo(other)) socket.perhapsStall(delayMs);
+        }
+    }
+
     void resetConnectionsWith(Machine other) {
         for (SimulatedSocket socket : sockets) {
             if (socket.leadsTo(other)) socket.onReset();

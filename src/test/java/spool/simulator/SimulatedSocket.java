@@ -156,6 +156,10 @@ final class SimulatedSocket implements Socket, WritableByteChannel, SimulatedRea
         send(lastPacket);
     }
 
+    void perhapsStall(long delayMs) {
+        if (simulation.random().nextBoolean()) lastDueUs = Math.max(lastDueUs, simulation.nowUs() + 1000 * delayMs);
+    }
+
     private void send(Runnable packet) {
         lastDueUs = toPeer.send(lastDueUs, packet);
     }

@@ -1,4 +1,4 @@
-package spool.client;
+package spool.protocol;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,12 +9,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import spool.protocol.ConsumerProtocol;
-import spool.protocol.ConsumerProtocolAssignment;
-import spool.protocol.Metadata;
-import spool.protocol.TopicPartition;
 
-/** Requests list partitions under their topics, where a client thinks of them one by one. */
+/** Requests list partitions under their topics, where code thinks of them one by one. */
 public final class ByTopic {
     private ByTopic() {}
 
@@ -28,14 +24,29 @@ public final class ByTopic {
     }
 
     /** One entry for each topic. */
-    static <E> List<E> entries(Collection<TopicPartition> partitions, BiFunction<String, List<Integer>, E> entry) {
+    public static <E> List<E> entries(
+            Collection<TopicPartition> partitions, BiFunction<String, List<Integer>, E> entry) {
         var entries = new ArrayList<E>();
         numbers(partitions).forEach((topic, numbers) -> entries.add(entry.apply(topic, numbers)));
         return entries;
     }
 
+    /** The same, with an item for each partition in place of its number. */
+    public static <P, E> List<E> entries(
+            Collection<TopicPartition> partitions,
+            Function<TopicPartition, P> item,
+            BiFunction<String, List<P>, E> entry) {
+        return entries(
+                partitions,
+                (topic, numbers) -> entry.apply(
+                        topic,
+                        numbers.stream()
+                                .map(number -> item.apply(new TopicPartition(topic, number)))
+                                .toList()));
+    }
+
     /** The reverse of {@link #entries}. */
-    static <E> SortedSet<TopicPartition> partitions(
+    public static <E> SortedSet<TopicPartition> partitions(
             List<E> entries, Function<E, String> topicOf, Function<E, List<Integer>> numbersOf) {
         var partitions = new TreeSet<TopicPartition>();
         for (E entry : entries) {
@@ -54,7 +65,7 @@ public final class ByTopic {
     }
 
     /** The partitions in a classic consumer's assignment, or none if the bytes are something else. */
-    static SortedSet<TopicPartition> assignedIn(byte[] assignment) {
+    public static SortedSet<TopicPartition> assignedIn(byte[] assignment) {
         return partitions(
                 ConsumerProtocol.assignment(assignment)
                         .orElse(ConsumerProtocolAssignment.DEFAULT)

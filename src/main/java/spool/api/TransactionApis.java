@@ -1,0 +1,66 @@
+package spool.api;
+
+import spool.coordinator.InternalTopic;
+import spool.group.GroupCoordinator;
+import spool.protocol.AddOffsetsToTxn;
+import spool.protocol.AddPartitionsToTxn;
+import spool.protocol.DescribeProducers;
+import spool.protocol.DescribeTransactions;
+import spool.protocol.EndTxn;
+import spool.protocol.InitProducerId;
+import spool.protocol.ListTransactions;
+import spool.protocol.TxnOffsetCommit;
+import spool.protocol.WriteTxnMarkers;
+import spool.transaction.BrokerCalls;
+import spool.transaction.Enlistments;
+import spool.transaction.TransactionCoordinator;
+
+/** The transaction coordinator, its calls between brokers, and the handlers that need either. */
+final class TransactionApis {
+    private final BrokerApis broker;
+    private final GroupCoordinator groups;
+    private final TransactionCoordinator transactions;
+    private final WriteTxnMarkersHandler markers;
+    private final AddPartitionsToTxnHandler additions;
+    private final Enlistments enlistments;
+
+    TransactionApis(BrokerApis broker, GroupCoordinator groups) {
+        String peersListener = broker.config().listeners().interBrokerName();
+        this.broker = broker;
+        this.groups = groups;
+        markers = new WriteTxnMarkersHandler(broker.replicas(), groups, peersListener);
+        transactions = new TransactionCoordinator(
+                broker.world(),
+                broker.config(),
+                broker.metadata(),
+                broker.controller(),
+                broker.producerIds(),
+                new BrokerCalls<>(broker.peers(), WriteTxnMarkers.API, markers::serveBroker));
+        additions = new AddPartitionsToTxnHandler(transactions, broker.metadata(), peersListener);
+        enlistments = new Enlistments(
+                broker.workers().size(),
+                broker.metadata(),
+                new BrokerCalls<>(broker.peers(), AddPartitionsToTxn.API, additions::serveBroker));
+    }
+
+    void addTo(ApiTable table) {
+        transactions.start(broker.metadata(), broker.replicas());
+        table.serve(InitProducerId.API, new InitProducerIdHandler(transactions, broker.producerIds(), broker.config()));
+        table.serve(AddPartitionsToTxn.API, additions);
+        table.serve(AddOffsetsToTxn.API, new AddOffsetsToTxnHandler(transactions, groups.topic()));
+        table.serve(TxnOffsetCommit.API, new TxnOffsetCommitHandler(groups, broker.replicas(), enlistments));
+        table.serve(EndTxn.API, new EndTxnHandler(transactions));
+        table.serve(WriteTxnMarkers.API, markers);
+        table.serve(DescribeTransactions.API, new DescribeTransactionsHandler(transactions));
+        table.serve(ListTransactions.API, new ListTransactionsHandler(transactions));
+        table.serve(DescribeProducers.API, new DescribeProducersHandler(broker.replicas()));
+    }
+
+    InternalTopic topic() {
+        return transactions.topic();
+    }
+
+    Enlistments enlistments() {
+        return enlistments;
+    }
+}
