@@ -138,8 +138,11 @@ final class Rows {
                     List.of(cost("time", "ms", 10)),
                     stage -> ManyPartitions.relaunch(stage.fresh(1))));
 
+    private static final List<Row> LARGE_LOGS =
+            List.of(compact("compact-1m", 1_000_000), compact("compact-10m", 10_000_000), restart(2), restart(20));
+
     static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, ClusterRows.USUAL));
-    static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS, List.of(ClusterRows.STEADY)));
+    static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS, LARGE_LOGS, List.of(ClusterRows.STEADY)));
 
     private Rows() {}
 
@@ -196,6 +199,24 @@ final class Rows {
                 WARM,
                 List.of(cost("p50", "us", target), cost("p99", "us", target), cost("CPU", "us/record", NO_TARGET)),
                 stage -> new Latency(stage.shared(1), partitions, 100));
+    }
+
+    private static Row compact(String name, int keys) {
+        return new Row(
+                name,
+                "compact %,d keys and as many updates, 100 B each".formatted(keys),
+                COLD,
+                List.of(cost("time", "ms", 2), cost("CPU", "ms", NO_TARGET)),
+                stage -> Compact.on(stage, keys));
+    }
+
+    private static Row restart(int gigabytes) {
+        return new Row(
+                "restart-" + gigabytes + "g",
+                "launch after kill -9, with " + gigabytes + " GB of log and 100 MB just written",
+                COLD,
+                List.of(cost("time", "ms", NO_TARGET)),
+                stage -> new LargeRestart(stage.fresh(1), gigabytes * 1_000_000_000L));
     }
 
     private static List<Row> join(List<List<Row>> groups) {

@@ -1,5 +1,6 @@
 package spool.bench;
 
+import java.util.Map;
 import spool.harness.Broker;
 import spool.harness.Cluster;
 
@@ -32,7 +33,18 @@ final class Stage implements AutoCloseable {
     }
 
     Subject fresh(int nodes) {
-        unlaunched(nodes).start();
+        unlaunched(nodes);
+        return start();
+    }
+
+    /** One node, with these settings for either broker. */
+    Subject fresh(Map<String, String> settings) {
+        settings.forEach(unlaunched(1).broker()::set);
+        return start();
+    }
+
+    private Subject start() {
+        cluster.start();
         subject = new Subject(cluster, column.topicSettings());
         return subject;
     }

@@ -53,6 +53,10 @@ final class Subject implements AutoCloseable {
         admin = Admin.create(clientSettings(Map.of("retry.backoff.ms", "5", "retry.backoff.max.ms", "20")));
     }
 
+    Admin admin() {
+        return admin;
+    }
+
     Cluster cluster() {
         return cluster;
     }
@@ -153,11 +157,23 @@ final class Subject implements AutoCloseable {
     /** Checks the topic, deletes it, and waits for the disk to settle, so that the next run pays for none of it. */
     void retire(Topic topic) {
         ReadBack.check(topic);
+        delete(topic);
+    }
+
+    void delete(Topic topic) {
         get(admin.deleteTopics(List.of(topic.name())).all());
         for (Broker broker : cluster.brokers()) {
             Path data = broker.dataDirectory();
             Await.until(topic.name() + "'s files are gone", PATIENCE, () -> !holdsFilesOf(topic, data));
-            Command.of("sync", "--file-system", data.toString()).run().orThrow();
+        }
+        sync();
+    }
+
+    void sync() {
+        for (Broker broker : cluster.brokers()) {
+            Command.of("sync", "--file-system", broker.dataDirectory().toString())
+                    .run()
+                    .orThrow();
         }
     }
 

@@ -3,6 +3,9 @@ package spool.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static spool.tools.Scripts.assertRefused;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -13,6 +16,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import spool.harness.Child;
@@ -59,6 +63,27 @@ abstract class ToolsContract {
 
         ours("topics", "--delete --topic life").run().orThrow();
         assertRefused(ours("topics", "--describe --topic life"), "'life' does not exist");
+    }
+
+    @Test
+    void recordsAreDeletedAsAFileSays(@TempDir Path directory) throws IOException {
+        ours("topics", "--create --topic trimmed").run().orThrow();
+        ours("console-producer", "--topic trimmed").stdin("a\nb\nc\n").run().orThrow();
+        Path file = directory.resolve("offsets.json");
+        String flags = "--offset-json-file " + file;
+        String entry = "{\"topic\": \"trimm\\u0065d\", \"partition\": %d, \"offset\": %s}";
+
+        Files.writeString(file, "{\"version\": 1, \"partitions\": [" + entry.formatted(0, "2") + "]}");
+        assertThat(ours("delete-records", flags).run().orThrow().stdout())
+                .contains("low_watermark: 2")
+                .isEqualTo(theirs("DeleteRecordsCommand", flags).run().orThrow().stdout());
+
+        Files.writeString(file, "{\"partitions\": [" + entry.formatted(0, "9") + "," + entry.formatted(1, "0") + "]}");
+        assertRefused(ours("delete-records", flags), "failed in 2 of 2");
+        Files.writeString(file, "{\"partitions\": [" + entry.formatted(0, "1.5") + "]}");
+        assertRefused(ours("delete-records", flags), "partitions[0].offset must be a whole number");
+        Files.writeString(file, "{\"partitions\":\n[" + entry.formatted(0, "3"));
+        assertRefused(ours("delete-records", flags), "is not JSON", "line 2");
     }
 
     @Test

@@ -95,7 +95,8 @@ final class InSyncReplicas {
         for (Follower follower : followers) {
             BrokerImage broker = host.image().get().broker(follower.id);
             boolean isUp = broker != null && host.image().get().isActive(follower.id, broker.epoch());
-            if (follower.isWaitedFor || isUp) offset = Math.min(offset, follower.startOffset);
+            // A replica that left too small an ISR is still eligible.
+            if (follower.isWaitedFor || isUp || !areEnough()) offset = Math.min(offset, follower.startOffset);
         }
         return offset;
     }

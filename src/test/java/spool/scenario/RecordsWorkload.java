@@ -6,17 +6,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
-import spool.client.Admin;
 import spool.client.ConsumerRecord;
 import spool.client.KafkaConsumer;
 import spool.client.KafkaProducer;
 import spool.client.OffsetReset;
 import spool.client.ProducerRecord;
-import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.protocol.TopicPartition;
 import spool.simulator.Simulation;
@@ -62,8 +59,11 @@ final class RecordsWorkload implements Workload {
         cachedMinInsync = (replicas + 1) / 2;
         ledger = new CommitLedger(cluster, topic -> isExcused(topic.name()));
         cluster.clientLoop()
-                .execute(() -> create(
-                        PLAIN, 2, Map.of(), () -> create(CACHED, 1, Map.of("write.caching", "true"), this::begin)));
+                .execute(() -> cluster.insistOnTopic(
+                        PLAIN,
+                        2,
+                        Map.of(),
+                        () -> cluster.insistOnTopic(CACHED, 1, Map.of("write.caching", "true"), this::begin)));
     }
 
     /** A topic that caches its writes keeps them unless as many brokers lose power as had to have each record. */
@@ -100,14 +100,7 @@ final class RecordsWorkload implements Workload {
         read(consumer);
         writeBursts(random.nextBoolean() ? 150 : 600);
         listEnds();
-        create(REMADE, 1, Map.of(), this::remakeLater);
-    }
-
-    private void create(String topic, int partitions, Map<String, String> settings, Runnable then) {
-        insist(
-                () -> cluster.admin().createTopic(topic, partitions, Admin.BROKER_DEFAULT, settings),
-                ErrorCode.TOPIC_ALREADY_EXISTS,
-                then);
+        cluster.insistOnTopic(REMADE, 1, Map.of(), this::remakeLater);
     }
 
     private void remakeLater() {
@@ -115,20 +108,10 @@ final class RecordsWorkload implements Workload {
         cluster.clientLoop().schedule(random.nextInt(8000), () -> {
             if (isStopping) return;
             isRemaking = true;
-            insist(
+            cluster.insist(
                     () -> cluster.admin().deleteTopic(REMADE),
                     ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
-                    () -> create(REMADE, 1, Map.of(), this::remakeLater));
-        });
-    }
-
-    /** A request that is sent again may find its own work done. */
-    private <T> void insist(Supplier<CompletableFuture<T>> request, ErrorCode ifDone, Runnable then) {
-        request.get().whenComplete((result, failure) -> {
-            boolean isDone = failure == null
-                    || (failure.getCause() instanceof ApiException e
-                            && e.error().code() == ifDone);
-            cluster.clientLoop().schedule(isDone ? 0 : 200, isDone ? then : () -> insist(request, ifDone, then));
+                    () -> cluster.insistOnTopic(REMADE, 1, Map.of(), this::remakeLater));
         });
     }
 

@@ -27,6 +27,8 @@ import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
+import spool.protocol.ApiException;
+import spool.protocol.ErrorCode;
 import spool.protocol.TopicPartition;
 import spool.runtime.Reactor;
 import spool.simulator.Machine;
@@ -230,6 +232,24 @@ public final class SimulatedCluster {
         await(
                 "the topic " + name + " is created",
                 () -> admin().createTopic(name, partitions, Admin.BROKER_DEFAULT, settings));
+    }
+
+    /** On the clients' reactor, like the next: goes on trying until the topic exists. */
+    void insistOnTopic(String topic, int partitions, Map<String, String> topicSettings, Runnable then) {
+        insist(
+                () -> admin().createTopic(topic, partitions, Admin.BROKER_DEFAULT, topicSettings),
+                ErrorCode.TOPIC_ALREADY_EXISTS,
+                then);
+    }
+
+    /** A request that is sent again may find its own work done. */
+    <T> void insist(Supplier<CompletableFuture<T>> request, ErrorCode ifDone, Runnable then) {
+        request.get().whenComplete((result, failure) -> {
+            boolean isDone = failure == null
+                    || (failure.getCause() instanceof ApiException e
+                            && e.error().code() == ifDone);
+            clientLoop.schedule(isDone ? 0 : 200, isDone ? then : () -> insist(request, ifDone, then));
+        });
     }
 
     /** Everything that a consumer can read in a partition now. */

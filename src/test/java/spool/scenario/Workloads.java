@@ -10,6 +10,7 @@ final class Workloads {
     private static final Map<String, Supplier<Workload>> BY_NAME = new TreeMap<>();
 
     static {
+        BY_NAME.put("cleanup", CleanupWorkload::new);
         BY_NAME.put("groups", GroupsWorkload::new);
         BY_NAME.put("idle", Idle::new);
         BY_NAME.put("bank", BankWorkload::new);
