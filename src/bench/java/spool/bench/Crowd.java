@@ -16,15 +16,15 @@ final class Crowd implements Trial {
     private static final int MEMBERS = 500;
     private static final int PARTITIONS = 5000;
 
+    private final Stage stage;
     private final Subject subject;
     private final Topic topic;
     private int groupsMade;
 
-    Crowd(Subject subject) {
-        this.subject = subject;
+    Crowd(Stage stage) {
+        this.stage = stage;
+        subject = stage.fresh(1);
         topic = subject.createTopic(PARTITIONS);
-        // The topic is read back at the end, and a fetch of an empty partition would wait.
-        RawProduce.Shape.wide(1, PARTITIONS, Batch.random(1, 100)).fill(topic, 1);
     }
 
     @Override
@@ -80,6 +80,6 @@ final class Crowd implements Trial {
 
     @Override
     public void close() {
-        subject.retire(topic);
+        stage.close(); // Quicker than deleting the topic, and no later row inherits it.
     }
 }

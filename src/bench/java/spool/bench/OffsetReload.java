@@ -21,16 +21,18 @@ final class OffsetReload implements Trial {
     private static final int PARTITIONS = 1000;
     private static final short OFFSETS_VERSION = 7;
 
+    private final Stage stage;
     private final Subject subject;
     private final Topic topic;
     private final Node coordinator;
 
-    OffsetReload(Subject subject) {
-        this.subject = subject;
+    OffsetReload(Stage stage) {
+        this.stage = stage;
+        subject = stage.fresh(1);
         topic = subject.createTopic(PARTITIONS);
-        // Other groups' shards may still be loading once this one answers, so each commit is ready to retry.
         coordinator = subject.coordinatorOf(name(0), topic);
         try (var wire = connect()) {
+            // Other groups' shards may still be loading, so a commit may have to be repeated.
             IntStream.range(0, GROUPS)
                     .forEach(group ->
                             Await.until(name(group) + " has committed", Subject.PATIENCE, () -> commit(wire, group)));
@@ -85,5 +87,10 @@ final class OffsetReload implements Trial {
     private static int loadedGroups(Wire wire) {
         ListGroupsResponseData listing = wire.call(new ListGroupsRequestData(), (short) 5, ListGroupsResponseData::new);
         return listing.errorCode() == Errors.NONE.code() ? listing.groups().size() : 0;
+    }
+
+    @Override
+    public void close() {
+        stage.close();
     }
 }

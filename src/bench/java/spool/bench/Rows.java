@@ -104,13 +104,13 @@ final class Rows {
                     "500 members join at once, until each has its share of 5,000 partitions",
                     WARM,
                     List.of(cost("classic", "ms", 2), cost("consumer", "ms", 2)),
-                    stage -> new Crowd(stage.fresh(1))),
+                    Crowd::new),
             new Row(
                     "reload",
                     "restart with a million committed offsets, until all are served",
                     COLD,
                     List.of(cost("from first reply", "ms", 2), cost("from launch", "ms", 2)),
-                    stage -> new OffsetReload(stage.fresh(1))));
+                    OffsetReload::new));
 
     private static final List<Row> OTHERS = List.of(
             fetch("fetch-1m", "1 MB", 1 << 20, Unit.BYTES, 1),
