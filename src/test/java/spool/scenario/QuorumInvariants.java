@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicImage;
 import spool.raft.Quorum;
 import spool.raft.QuorumRecord.Voter;
 import spool.simulator.Machine;
@@ -34,6 +37,7 @@ final class QuorumInvariants {
         node.machine().observe(new Machine.Observer() {
             private MetadataImage seen = MetadataImage.EMPTY;
             private int ledEpoch = -1;
+            private int earlyCommitEpoch = -1;
 
             @Override
             public void afterStep() {
@@ -42,10 +46,15 @@ final class QuorumInvariants {
                 if (node.image() != seen) {
                     check(node.image().endOffset() >= seen.endOffset(), "a node's metadata never goes back", node);
                     seen = node.image();
+                    if (seen.endOffset() > latest.endOffset() && !quorum.isLeading()) earlyCommitEpoch = quorum.epoch();
                     onImage(node, seen);
                 }
                 if (quorum.isLeading() && quorum.epoch() != ledEpoch) {
                     ledEpoch = quorum.epoch();
+                    check(
+                            ledEpoch != earlyCommitEpoch,
+                            "a leader commits nothing before a record of its own epoch",
+                            node);
                     check(leaders.put(ledEpoch, node) == null, "an epoch of the quorum has one leader", ledEpoch);
                     if (ledEpoch > election.epoch()) {
                         election = new Election(
@@ -90,6 +99,14 @@ final class QuorumInvariants {
                 others == null || others.toRecords().equals(image.toRecords()),
                 "nodes agree on the metadata at each offset",
                 image.endOffset());
-        if (image.endOffset() > latest.endOffset()) latest = image;
+        if (image.endOffset() <= latest.endOffset()) return;
+        latest = image;
+        for (TopicImage topic : image.topics()) {
+            for (PartitionState state : topic.partitions()) {
+                for (int id : state.isr()) {
+                    check(image.stateOf(id) == BrokerState.ACTIVE, "only active brokers are in sync", state);
+                }
+            }
+        }
     }
 }
