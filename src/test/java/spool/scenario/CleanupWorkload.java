@@ -214,7 +214,10 @@ final class CleanupWorkload implements Workload {
     }
 
     private void await(SimulatedNode node, TopicPartition partition, String claim, Predicate<ReplicaView> holds) {
-        for (int waitedMs = 0; !holds.test(viewOn(node, partition)); waitedMs += 500) {
+        // A topic that was created only after the faults may not have reached the node yet.
+        for (int waitedMs = 0;
+                viewOn(node, partition) == null || !holds.test(viewOn(node, partition));
+                waitedMs += 500) {
             if (waitedMs >= SETTLE_MS) {
                 throw cluster.simulation()
                         .failure("waited in vain until " + partition + " on " + node + " " + claim, null);
