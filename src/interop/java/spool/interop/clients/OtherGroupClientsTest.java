@@ -128,8 +128,8 @@ class OtherGroupClientsTest {
                     "it prints the commit",
                     Brokers.PATIENCE,
                     () -> child.stdout().contains(key));
-child.signal("TERM"); // It has a group of its own, which it should leave.
-child.awaitExit(Brokers.PATIENCE);
+            child.signal("TERM"); // It has a group of its own, which it should leave.
+            child.awaitExit(Brokers.PATIENCE);
 
             assertThat(child.stdout()).containsPattern(Pattern.quote(key) + "}},\"value\":[^}]*\"offset\":1,");
         }
