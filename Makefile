@@ -65,6 +65,7 @@ $(LIB)/%:
 # Other people's clients, each as command-or-file=Debian package.
 PROGRAMS += kcat=kcat
 PROGRAMS += /usr/lib/python3/dist-packages/kafka=python3-kafka
+PROGRAMS += /usr/lib/python3/dist-packages/confluent_kafka=python3-confluent-kafka
 
 programs:
 	@.ci/need $(PROGRAMS)
@@ -72,7 +73,7 @@ programs:
 # ---- The other source sets, each compiled into build/<set>
 
 test_PATH := build/classes:$(LIB)/junit/*
-interop_PATH := $(test_PATH):$(LIB)/kafka/*
+interop_PATH := $(test_PATH):$(LIB)/kafka/*:$(LIB)/streams/*
 bench_PATH := build/classes:$(LIB)/kafka/*
 
 test_SOURCES := src/test/java
@@ -82,7 +83,7 @@ bench_SOURCES := src/bench/java $(HARNESS)
 SETS := $(foreach set,test interop bench,$(if $(call inputs,src/$(set)/java),$(set)))
 
 build/test.compiled: $(call inputs,$(test_SOURCES)) | $(LIB)/junit
-build/interop.compiled: $(call inputs,$(interop_SOURCES)) | $(LIB)/junit $(LIB)/kafka
+build/interop.compiled: $(call inputs,$(interop_SOURCES)) | $(LIB)/junit $(LIB)/kafka $(LIB)/streams
 build/bench.compiled: $(call inputs,$(bench_SOURCES)) | $(LIB)/kafka
 
 build/%.compiled: $(JAR)

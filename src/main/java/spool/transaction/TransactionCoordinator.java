@@ -16,7 +16,7 @@ import spool.runtime.World;
 /** The coordinator whose shards are {@link TransactionShard}s, on the partitions of {@code __transaction_state}. */
 public final class TransactionCoordinator extends Coordinator<TransactionKey, TransactionValue, TransactionShard> {
     private static final int COMMIT_TIMEOUT_MS = 5000;
-    private static final RecordFormat<TransactionKey, TransactionValue> FORMAT =
+    static final RecordFormat<TransactionKey, TransactionValue> FORMAT =
             new RecordFormat<>(TransactionKey::read, TransactionValue::read, TransactionValue::highestVersion);
 
     private final BrokerConfig config;
