@@ -202,8 +202,8 @@ public final class BrokerSettings {
     public static final Setting<Long> LOG_CLEANER_DEDUPE_BUFFER_SIZE = declare(
             "log.cleaner.dedupe.buffer.size",
             longFrom(1),
-            "134217728",
-            "The memory for keys during compaction, up to a quarter of the heap. More keys take more passes.");
+            "536870912",
+            "The most memory that compaction takes for keys, up to a quarter of the heap. More keys take more passes.");
     public static final Setting<Integer> LOG_CLEANER_IO_BUFFER_SIZE = declare(
             "log.cleaner.io.buffer.size", intFrom(0), "524288", "The memory for compaction's reads and writes.");
     public static final Setting<Double> LOG_CLEANER_IO_MAX_BYTES_PER_SECOND = declare(
