@@ -28,6 +28,7 @@ public record ControllerApis(
         table.serve(Forward.API, Handler.pipelined((request, call) -> controller.handle(request, call::reply)));
         table.serve(DescribeCluster.API, new DescribeControllersHandler(quorum));
         new ClusterAdminHandlers(active).addTo(table);
+        NoLoginHandlers.addTo(table);
         return table;
     }
 }

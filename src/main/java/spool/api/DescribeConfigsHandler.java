@@ -5,6 +5,7 @@ import spool.config.BrokerConfig;
 import spool.config.ConfigEntry;
 import spool.config.ConfigResource;
 import spool.config.LiveSettings;
+import spool.config.ValueType;
 import spool.metadata.MetadataCache;
 import spool.metadata.MetadataImage;
 import spool.metadata.TopicImage;
@@ -95,6 +96,7 @@ final class DescribeConfigsHandler implements Handler<Request, Response> {
                 .withName(entry.setting().name())
                 .withValue(entry.value())
                 .withReadOnly(isReadOnly)
+                .withIsSensitive(entry.setting().type() == ValueType.SECRET)
                 .withIsDefault(entry.source() == ConfigEntry.Source.DEFAULT)
                 .withConfigSource(entry.source().ordinal())
                 .withSynonyms(request.includeSynonyms() ? synonyms : List.of())

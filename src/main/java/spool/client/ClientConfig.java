@@ -3,10 +3,18 @@ package spool.client;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import spool.config.SecurityConfig;
+import spool.config.SecurityProtocol;
+import spool.config.SecuritySettings;
 import spool.config.Setting;
 import spool.config.ValueType;
+import spool.net.Login;
+import spool.net.Security;
+import spool.net.Tls;
 import spool.runtime.Address;
 import spool.runtime.Refusal;
+import spool.runtime.World;
+import spool.sasl.SaslClient;
 
 /** The settings that every kind of client has, under Kafka's names. A bad one is a {@link Refusal}. */
 public final class ClientConfig {
@@ -24,8 +32,8 @@ public final class ClientConfig {
             new Setting<>("retry.backoff.max.ms", ValueType.intFrom(0), "1000", "The longest wait between retries.");
     public static final Setting<Integer> METADATA_MAX_AGE_MS =
             new Setting<>("metadata.max.age.ms", ValueType.intFrom(0), "300000", "How often to refresh metadata.");
-    public static final Setting<String> SECURITY_PROTOCOL =
-            new Setting<>("security.protocol", ValueType.oneOf("PLAINTEXT"), "PLAINTEXT", "How to talk to brokers.");
+    public static final Setting<String> SECURITY_PROTOCOL = new Setting<>(
+            "security.protocol", ValueType.TEXT, "PLAINTEXT", "PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL.");
 
     public static final List<Setting<?>> ALL = List.of(
             BOOTSTRAP_SERVERS,
@@ -44,6 +52,8 @@ public final class ClientConfig {
     final int retryBackoffMs;
     final int retryBackoffMaxMs;
     final int metadataMaxAgeMs;
+    private final SecurityConfig securityConfig;
+    private Security security; // Null until it is first needed.
 
     public ClientConfig(Map<String, String> given) {
         var servers = new ArrayList<Address>();
@@ -56,7 +66,19 @@ public final class ClientConfig {
         retryBackoffMs = RETRY_BACKOFF_MS.in(given);
         retryBackoffMaxMs = RETRY_BACKOFF_MAX_MS.in(given);
         metadataMaxAgeMs = METADATA_MAX_AGE_MS.in(given);
-        SECURITY_PROTOCOL.in(given); // Someone who asked for encryption must not get plain text.
+        securityConfig = SecurityConfig.ofClient(SECURITY_PROTOCOL.in(given), given);
+    }
+
+    /** Reads the key stores and the login, once. Throws a {@link Refusal} if they are wrong. */
+    synchronized Security security(World world) {
+        if (security != null) return security;
+        SecurityProtocol protocol = securityConfig.protocol();
+        Login login = !protocol.hasSasl()
+                ? null
+                : SaslClient.of(securityConfig, SecuritySettings.MECHANISM, world)
+                        .orElseThrow(() -> SaslClient.missingFrom(securityConfig));
+        security = new Security(protocol.hasTls() ? new Tls(securityConfig, world) : null, login, null);
+        return security;
     }
 
     /** Kafka's clients let an address start with a listener's name, as in {@code PLAINTEXT://host:9092}. */

@@ -6,8 +6,10 @@ import java.net.UnknownHostException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import spool.net.AuthenticationException;
 import spool.net.BufferPool;
 import spool.net.ClientConnection;
+import spool.net.Security;
 import spool.protocol.Api;
 import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
@@ -22,6 +24,7 @@ import spool.runtime.Reactor;
 final class NetworkClient {
     private final Reactor reactor;
     private final ClientConfig config;
+    private final Security security;
     private final BufferPool pool = new BufferPool(Integer.MAX_VALUE); // What we ask for bounds what we read.
     private final Map<Address, ClientConnection> connections = new LinkedHashMap<>();
     private boolean isClosed;
@@ -29,6 +32,7 @@ final class NetworkClient {
     NetworkClient(Reactor reactor, ClientConfig config) {
         this.reactor = reactor;
         this.config = config;
+        this.security = config.security(reactor.world());
     }
 
     /** Calls one of the two later, unless this is closed first. Batches in a response last until its callback ends. */
@@ -54,7 +58,7 @@ final class NetworkClient {
     private ClientConnection connectionTo(Node node) {
         ClientConnection connection = connections.get(node.address());
         if (connection == null || connection.isClosed()) {
-            connection = new ClientConnection(reactor, node.address(), config.clientId, pool);
+            connection = new ClientConnection(reactor, node.address(), config.clientId, pool, security);
             connections.put(node.address(), connection);
         }
         return connection;
@@ -64,6 +68,7 @@ final class NetworkClient {
         return cause -> {
             if (isClosed) return;
             var code = cause instanceof ProtocolException ? ErrorCode.UNSUPPORTED_VERSION : ErrorCode.NETWORK_EXCEPTION;
+            if (cause instanceof AuthenticationException) code = ErrorCode.SASL_AUTHENTICATION_FAILED;
             String reason = cause instanceof UnknownHostException ? "no such host" : cause.getMessage();
             onFailure.accept(new ApiError(code, "can't talk to " + node + ": " + reason));
         };

@@ -179,6 +179,9 @@ public final class BrokerConfig {
     private ConfigEntry describe(Setting<?> setting) {
         var values = new ArrayList<>(layers.valuesOf(setting.name()));
         values.add(new Value(setting.name(), setting.defaultText(), Source.DEFAULT));
+        if (setting.type() == ValueType.SECRET) {
+            values.replaceAll(value -> new Value(value.name(), null, value.source()));
+        }
         return new ConfigEntry(setting, values.get(0).text(), values);
     }
 
@@ -227,6 +230,7 @@ public final class BrokerConfig {
     private static SortedMap<String, Setting<?>> declared() {
         var byName = new TreeMap<String, Setting<?>>();
         for (Setting<?> setting : BrokerSettings.all()) byName.put(setting.name(), setting);
+        for (Setting<?> setting : SecuritySettings.OF_A_NODE) byName.put(setting.name(), setting);
         for (TopicSetting<?> setting : TopicSettings.all().values()) {
             for (TopicSetting.Synonym synonym : setting.synonyms()) {
 

@@ -135,9 +135,12 @@ public final class BrokerSettings {
             "inter.broker.listener.name",
             TEXT,
             null,
-            "The listener that brokers use among themselves. By default, the first.");
-    public static final Setting<Integer> NUM_NETWORK_THREADS =
-            declare("num.network.threads", intBetween(1, 1024), "1", "Reactors for each clients' listener.");
+            "The listener that brokers use among themselves. By default PLAINTEXT, or else the first.");
+    public static final Setting<Integer> NUM_NETWORK_THREADS = declare(
+            "num.network.threads",
+            intBetween(1, 1024),
+            "1",
+            "Reactors for each clients' listener. With TLS, by default half the processors, up to 8.");
     public static final Setting<Integer> NUM_IO_THREADS = declare(
             "num.io.threads", intBetween(1, 1024), null, "Request workers. By default, one for each processor.");
     public static final Setting<Integer> SOCKET_REQUEST_MAX_BYTES = declare(

@@ -12,13 +12,13 @@ import spool.runtime.Refusal;
 /** Where a node listens, and where it tells others to find it. */
 public final class Listeners {
     /** @param advertised null where {@code advertised.listeners} does not name this listener */
-    public record Entry(String name, Address address, Address advertised, boolean isForControllers) {}
-
-    private static final String PLAINTEXT = "PLAINTEXT";
-    private static final List<String> PROTOCOLS = List.of(PLAINTEXT, "SSL", "SASL_PLAINTEXT", "SASL_SSL");
+    public record Entry(
+            String name, Address address, Address advertised, boolean isForControllers, SecurityConfig security) {}
 
     private final List<Entry> all = new ArrayList<>();
     private final String interBrokerName;
+    private final SecurityConfig interBrokerSecurity;
+    private final SecurityConfig controllerSecurity;
 
     Listeners(Map<String, String> given) {
         List<String> controllerNames = new ArrayList<>();
@@ -27,8 +27,12 @@ public final class Listeners {
         Map<String, Address> advertised = parse(BrokerSettings.ADVERTISED_LISTENERS, given);
         for (String name : bound.keySet()) {
             boolean isForControllers = controllerNames.contains(name);
-            requirePlaintext(name, isForControllers, given);
-            all.add(new Entry(name, bound.get(name), advertised.get(name), isForControllers));
+            all.add(new Entry(
+                    name,
+                    bound.get(name),
+                    advertised.get(name),
+                    isForControllers,
+                    securityOf(name, isForControllers, given)));
         }
         for (String name : advertised.keySet()) {
             if (!bound.containsKey(name)) {
@@ -41,13 +45,40 @@ public final class Listeners {
                         "advertised.listeners gives " + advertised.get(name) + ", which no client can connect to");
             }
         }
-        String chosen = BrokerSettings.INTER_BROKER_LISTENER_NAME.in(given);
         List<String> brokerNames = new ArrayList<>(bound.keySet());
         brokerNames.removeAll(controllerNames);
-        if (chosen != null && !brokerNames.isEmpty() && !brokerNames.contains(normal(chosen))) {
-            throw new Refusal("inter.broker.listener.name is " + chosen + ", which is not one of " + brokerNames);
+        interBrokerName = brokerNames.isEmpty() ? null : chooseInterBroker(brokerNames, given);
+        var none = new SecurityConfig(null, SecurityProtocol.PLAINTEXT, Map.of());
+        interBrokerSecurity = interBrokerName == null ? none : securityOf(interBrokerName, false, given);
+        controllerSecurity = controllerNames.isEmpty() ? none : securityOf(controllerNames.get(0), true, given);
+    }
+
+    private static String chooseInterBroker(List<String> names, Map<String, String> given) {
+        Setting<String> byName = BrokerSettings.INTER_BROKER_LISTENER_NAME;
+        Setting<String> byProtocol = SecuritySettings.INTER_BROKER_PROTOCOL;
+        if (byName.in(given) != null && byProtocol.in(given) != null) {
+            throw new Refusal("Set only one of " + byName.name() + " and " + byProtocol.name());
         }
-        interBrokerName = brokerNames.isEmpty() ? null : chosen == null ? brokerNames.get(0) : normal(chosen);
+        Setting<String> chooser = byName.in(given) != null ? byName : byProtocol;
+        String chosen = chooser.in(given);
+        if (chosen == null) return names.contains("PLAINTEXT") ? "PLAINTEXT" : names.get(0);
+        if (!names.contains(normal(chosen))) {
+            throw new Refusal(chooser.name() + " is " + chosen + ", which is not one of " + names);
+        }
+        return normal(chosen);
+    }
+
+    /** How this node calls brokers. */
+    public SecurityConfig interBrokerSecurity() {
+        return interBrokerSecurity;
+    }
+
+    /**
+     * How this node calls controllers: as the first of {@code controller.listener.names}, which it need not have
+     * itself.
+     */
+    public SecurityConfig controllerSecurity() {
+        return controllerSecurity;
     }
 
     public List<Entry> all() {
@@ -75,20 +106,22 @@ public final class Listeners {
         return byName;
     }
 
-    private static void requirePlaintext(String name, boolean isForControllers, Map<String, String> given) {
-        String protocol = PROTOCOLS.contains(name) ? name : null;
+    private SecurityConfig securityOf(String name, boolean isForControllers, Map<String, String> given) {
+        for (Entry known : all) {
+            if (known.name.equals(name)) return known.security;
+        }
+        String protocolName = name;
         List<String> mappings = BrokerSettings.LISTENER_SECURITY_PROTOCOL_MAP.in(given);
         for (String mapping : mappings) {
-            if (normal(mapping).startsWith(name + ":")) protocol = normal(mapping.substring(name.length() + 1));
+            if (normal(mapping).startsWith(name + ":")) protocolName = mapping.substring(name.length() + 1);
         }
-        if (protocol == null && isForControllers && mappings.isEmpty()) return;
+        SecurityProtocol protocol = SecurityProtocol.named(protocolName);
+        if (protocol == null && isForControllers && mappings.isEmpty()) protocol = SecurityProtocol.PLAINTEXT;
         if (protocol == null) {
-
-            throw new Refusal("listener.security.protocol.map gives no protocol for the listener " + name);
+            throw new Refusal("listener.security.protocol.map gives no protocol for the listener " + name
+                    + ": it must give one of " + List.of(SecurityProtocol.values()));
         }
-        if (!protocol.equals(PLAINTEXT)) {
-            throw new Refusal("The listener " + name + " asks for " + protocol + ", but only PLAINTEXT is supported");
-        }
+        return new SecurityConfig(name, protocol, given);
     }
 
     private static String normal(String name) {

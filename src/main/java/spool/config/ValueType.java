@@ -22,6 +22,14 @@ public abstract class ValueType<T> {
     public static final ValueType<String> TEXT = oneOf();
     public static final ValueType<List<String>> LIST = listOf();
 
+    /** Any text is valid, so no refusal ever quotes one. DescribeConfigs hides it. */
+    public static final ValueType<String> SECRET = new ValueType<>(Kind.PASSWORD, "text") {
+        @Override
+        String read(String text) {
+            return text;
+        }
+    };
+
     public static final ValueType<Boolean> BOOLEAN = new ValueType<>(Kind.BOOLEAN, "true or false") {
         @Override
         Boolean read(String text) {

@@ -19,6 +19,7 @@ import spool.protocol.AddRaftVoter;
 import spool.protocol.AllocateProducerIds;
 import spool.protocol.AlterConfigs;
 import spool.protocol.AlterIsr;
+import spool.protocol.AlterUserScramCredentials;
 import spool.protocol.Api;
 import spool.protocol.BrokerHeartbeat;
 import spool.protocol.CreatePartitions;
@@ -39,6 +40,7 @@ import spool.raft.Quorum;
 import spool.runtime.Reactor;
 import spool.runtime.Timer;
 import spool.runtime.World;
+import spool.sasl.InitialUsers;
 
 /**
  * Decides, appends, replays. Every controller node has one, and it acts while its node leads the quorum.
@@ -63,6 +65,7 @@ public final class Controller {
     private final Elections elections;
     private final Liveness liveness;
     private final Membership membership;
+    private final List<InitialUsers.User> initialUsers;
     private final Map<Integer, Entry<?, ?>> rules = new HashMap<>();
     private final Deque<HeldAnswer> held = new ArrayDeque<>();
     private MetadataImage image; // Null unless this is the active controller.
@@ -78,12 +81,14 @@ public final class Controller {
         this.liveness =
                 new Liveness(loop, config, () -> image, (brokerId, reason) -> fence(world.logger(), brokerId, reason));
         this.membership = new Membership(elections, liveness);
+        this.initialUsers = InitialUsers.read(world, config);
         add(CreateTopics.API, new TopicCreation(config, world.newRandom())::decide);
         add(CreatePartitions.API, TopicGrowth::decide);
         add(DeleteTopics.API, new TopicDeletion(config)::decide);
         var settings = new SettingChanges(config, elections);
         add(AlterConfigs.API, settings::replace);
         add(IncrementalAlterConfigs.API, settings::patch);
+        add(AlterUserScramCredentials.API, UserChanges::decide);
         add(RegisterBroker.API, membership::register);
         add(BrokerHeartbeat.API, membership::heartbeat);
         add(AlterIsr.API, new IsrChanges(config)::decide);
@@ -113,6 +118,7 @@ public final class Controller {
         if (image.brokers().isEmpty()) {
             append(Membership.expect(quorum.electorate().voters()));
         }
+        append(UserChanges.addInitial(image, initialUsers));
         liveness.start(formerLeaderId);
         if (config.get(BrokerSettings.AUTO_LEADER_REBALANCE_ENABLE)) restorePreferredLeaders(image, true);
     }

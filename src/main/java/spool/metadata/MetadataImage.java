@@ -28,9 +28,18 @@ public record MetadataImage(
         PersistentMap<ConfigResource, SettingsImage> settings,
         int partitionCount,
         long nextProducerId,
-        int firstLeaderEpoch) {
+        int firstLeaderEpoch,
+        ScramUsers users) {
     public static final MetadataImage EMPTY = new MetadataImage(
-            0, new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), new PersistentMap<>(), 0, 0, 0);
+            0,
+            new PersistentMap<>(),
+            new PersistentMap<>(),
+            new PersistentMap<>(),
+            new PersistentMap<>(),
+            0,
+            0,
+            0,
+            ScramUsers.NONE);
 
     /** Null if there is none, like the other lookups. */
     public BrokerImage broker(int id) {
@@ -113,6 +122,7 @@ public record MetadataImage(
             records.addAll(topic.partitions());
         }
         for (SettingsImage changed : settings.values()) records.add(changed.toRecord());
+        records.addAll(users.toRecords());
         return records;
     }
 }

@@ -28,6 +28,7 @@ public final class Replay {
     private int partitionCount;
     private long nextProducerId;
     private int firstLeaderEpoch;
+    private ScramUsers users;
 
     /** Each topic's partitions are copied once, however many records change them. */
     private final Map<UUID, List<PartitionState>> editedPartitions = new LinkedHashMap<>();
@@ -42,6 +43,7 @@ public final class Replay {
         partitionCount = from.partitionCount();
         nextProducerId = from.nextProducerId();
         firstLeaderEpoch = from.firstLeaderEpoch();
+        users = from.users();
     }
 
     public void apply(MetadataRecord record) {
@@ -61,6 +63,8 @@ public final class Replay {
                     brokers.with(change.brokerId(), new BrokerImage(registration, BrokerState.withId(change.state())));
         } else if (record instanceof MetadataRecord.SettingsChanged change) {
             setSettings(SettingsImage.of(change));
+        } else if (record instanceof MetadataRecord.ScramUserChanged change) {
+            users = users.with(change);
         } else if (record instanceof CountersAdvanced counters) {
             nextProducerId = counters.nextProducerId();
             firstLeaderEpoch = counters.firstLeaderEpoch();
@@ -83,7 +87,8 @@ public final class Replay {
                 settings,
                 partitionCount,
                 nextProducerId,
-                firstLeaderEpoch);
+                firstLeaderEpoch,
+                users);
     }
 
     /** Those that were created, changed or deleted. */

@@ -6,12 +6,11 @@ import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSession;
 import spool.protocol.Api;
-import spool.protocol.ApiVersions;
 import spool.protocol.MalformedMessageException;
 import spool.protocol.Message;
 import spool.protocol.WireReader;
@@ -22,39 +21,44 @@ import spool.runtime.Socket;
 import spool.runtime.Timer;
 
 /**
- * The calling side of one connection. It connects, agrees on versions, and then sends requests in order, as many at
- * once as it is given. Any failure or timeout closes it for good, and fails every call that is not yet answered.
+ * The calling side of one connection. It connects, makes its {@link Introduction}, and then sends requests in order, as
+ * many at once as it is given. Any failure or timeout closes it for good, and fails every call that is not yet
+ * answered.
  *
  * <p>Use it on its reactor. Callbacks never run inside {@link #send}.
  */
-public final class ClientConnection implements Socket.Events {
+public final class ClientConnection implements TlsSocket.Owner {
     private static final int MAX_RESPONSE_BYTES = 1024 * 1024 * 1024;
-
-    /** The oldest version of the handshake, which every broker understands, and which says all that we need. */
-    private static final int HANDSHAKE_VERSION = 0;
 
     private final Reactor reactor;
     private final Address address;
     private final String clientId;
     private final BufferPool pool;
+    private final Security security;
+    private final Introduction introduction;
     private final OncePerTurn write;
     private final Deque<Call<?, ?>> unsent = new ArrayDeque<>();
     private final Deque<Call<?, ?>> inFlight = new ArrayDeque<>();
     private final Deque<Call<?, ?>> oneWay = new ArrayDeque<>();
-    private final Map<Integer, ApiVersions.VersionRange> offered = new HashMap<>();
 
     private Socket socket;
     private FrameReader reader;
     private Outbox outbox;
-    private boolean isReady;
+    private boolean isOpen; // Past the TLS handshake, if there is one.
     private IOException failure;
     private int nextCorrelationId;
 
     public ClientConnection(Reactor reactor, Address address, String clientId, BufferPool pool) {
+        this(reactor, address, clientId, pool, Security.NONE);
+    }
+
+    public ClientConnection(Reactor reactor, Address address, String clientId, BufferPool pool, Security security) {
         this.reactor = reactor;
         this.address = address;
         this.clientId = clientId;
         this.pool = pool;
+        this.security = security;
+        this.introduction = new Introduction(this, reactor, security.login());
         this.write = new OncePerTurn(reactor, this::write);
         reactor.connect(address, this::onConnected, this::fail);
     }
@@ -105,18 +109,37 @@ public final class ClientConnection implements Socket.Events {
             connected.close();
             return;
         }
-        socket = connected;
+        socket = security.tls() == null ? connected : security.tls().call(reactor, connected, address);
         outbox = new Outbox(socket, reactor);
         reader = new FrameReader(
                 socket, pool, MAX_RESPONSE_BYTES, this::onFrame, () -> reactor.execute(() -> socket.wantReads(true)));
-        reactor.watch(socket, this);
-        new Call<>(ApiVersions.API, ApiVersions.Request.DEFAULT, this::onVersions, e -> {}).start(HANDSHAKE_VERSION);
-        write.request();
+        if (socket instanceof TlsSocket tls) {
+            tls.start(this);
+        } else {
+            reactor.watch(socket, this);
+            introduce();
+        }
     }
 
-    private void onVersions(Received<ApiVersions.Response> received) {
-        received.response().apiKeys().forEach(range -> offered.put(range.apiKey(), range));
-        isReady = true;
+    @Override
+    public void onSecured(SSLSession session) {
+        introduce();
+    }
+
+    @Override
+    public void onTlsFailure(IOException cause) {
+        onBroken(cause);
+    }
+
+    private void introduce() {
+        isOpen = true;
+        introduction.begin();
+    }
+
+    /** For the introduction, whose requests go before any that wait, and have the timeouts of those. */
+    <Q extends Message, R extends Message> void sendAhead(
+            Api<Q, R> api, int version, Q request, Consumer<R> onResponse) {
+        new Call<>(api, request, received -> onResponse.accept(received.response()), cause -> {}).start(version);
         write.request();
     }
 
@@ -126,13 +149,15 @@ public final class ClientConnection implements Socket.Events {
     }
 
     private void write() {
-        if (socket == null) return;
-        while (isReady && !isClosed() && !unsent.isEmpty()) unsent.remove().startAtBestVersion();
+        if (!isOpen) return;
+        while (!isClosed() && !unsent.isEmpty() && introduction.letsRequestsPass()) {
+            unsent.remove().startAtBestVersion();
+        }
         if (isClosed()) return;
         try {
             outbox.send();
         } catch (IOException e) {
-            fail(e);
+            onBroken(e);
         }
         if (outbox.unsentBytes() == 0) finishOneWayCalls();
     }
@@ -150,9 +175,9 @@ public final class ClientConnection implements Socket.Events {
         try {
             FrameReader.Outcome outcome = reader.read(true);
             if (outcome == FrameReader.Outcome.REFUSED) socket.wantReads(false);
-            if (outcome == FrameReader.Outcome.ENDED) fail(new EOFException("the other side closed the connection"));
+            if (outcome == FrameReader.Outcome.ENDED) throw new EOFException("the other side closed the connection");
         } catch (IOException e) {
-            fail(e);
+            onBroken(e);
         } catch (MalformedMessageException e) {
             fail(new ProtocolException("the answer is not in Kafka's protocol: " + e.getMessage()));
         }
@@ -171,8 +196,36 @@ public final class ClientConnection implements Socket.Events {
         }
     }
 
-    private void fail(IOException cause) {
+    /** A listener that expects another protocol can only hang up, so the moment at which it did is the only clue. */
+    private void onBroken(IOException cause) {
+        if (cause instanceof SSLHandshakeException) {
+            fail(new AuthenticationException("the TLS handshake failed: " + cause.getMessage()));
+        } else if (cause instanceof AuthenticationException || likelyMismatch() == null) {
+            fail(cause);
+        } else {
+            fail(new IOException(cause.getMessage() + " " + likelyMismatch(), cause));
+        }
+    }
+
+    private String likelyMismatch() {
+        if (!isOpen) return "during the TLS handshake; if its listener has no TLS, change security.protocol";
+        if (reader.framesRead() == 0) {
+            return security.tls() == null
+                    ? "before any answer; if its listener uses TLS, set security.protocol to SSL or SASL_SSL"
+                    : "before any answer; its listener may require a certificate that it trusts";
+        }
+        boolean wasFirstRequest = reader.framesRead() == 1 && !inFlight.isEmpty() && security.login() == null;
+        return wasFirstRequest
+                ? "at the first request; if its listener requires a login, set security.protocol to SASL_SSL or"
+                        + " SASL_PLAINTEXT"
+                : null;
+    }
+
+    void fail(IOException cause) {
         if (isClosed()) return;
+        if (cause instanceof AuthenticationException && security.onRefused() != null) {
+            security.onRefused().accept("Can't talk to " + address + ": " + cause.getMessage());
+        }
         failure = cause;
         if (socket != null) {
             socket.close();
@@ -201,10 +254,12 @@ public final class ClientConnection implements Socket.Events {
         }
 
         void startAtBestVersion() {
-            ApiVersions.VersionRange theirs = offered.get(api.key());
-            int best = theirs == null ? -1 : Math.min(theirs.maxVersion(), api.highestVersion());
-            if (api.hasVersion(best) && best >= theirs.minVersion()) start(best);
-            else abandon(new ProtocolException(address + " does not serve " + api + " requests"));
+            int best = introduction.bestVersion(api);
+            if (best >= 0) {
+                start(best);
+            } else {
+                abandon(new ProtocolException(address + " does not serve " + api + " requests"));
+            }
         }
 
         void start(int chosenVersion) {

@@ -12,11 +12,13 @@ public final class Connections {
 
     private final Reactor reactor;
     private final BufferPool pool;
+    private final Security security;
     private final Map<Address, ClientConnection> byAddress = new LinkedHashMap<>();
 
-    public Connections(Reactor reactor, BufferPool pool) {
+    public Connections(Reactor reactor, BufferPool pool, Security security) {
         this.reactor = reactor;
         this.pool = pool;
+        this.security = security;
     }
 
     /** Shared, so it is only for requests that are answered at once. */
@@ -28,6 +30,6 @@ public final class Connections {
 
     /** For the caller alone, who closes it. */
     public ClientConnection open(Address address) {
-        return new ClientConnection(reactor, address, NODE, pool);
+        return new ClientConnection(reactor, address, NODE, pool, security);
     }
 }

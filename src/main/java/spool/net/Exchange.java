@@ -1,5 +1,6 @@
 package spool.net;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import spool.protocol.Api;
@@ -12,11 +13,13 @@ import spool.runtime.Reactor;
 /** One request on its way to an answer. Exactly one of the answering methods is called, once, from any thread. */
 public final class Exchange {
     private static final Runnable CALLER_LEFT = () -> {};
+    private static final RequestHeader NO_HEADER = new RequestHeader(-1, 0, 0, null);
 
     private final ServerConnection connection;
     private final Frame frame;
     private final WireReader body;
     private final RequestHeader header;
+    private final long arrivedAtMs;
     private final AtomicReference<Runnable> whenCallerLeaves = new AtomicReference<>();
 
     // The answering thread writes these before it posts to the reactor, which alone sets and reads isAnswered.
@@ -24,11 +27,12 @@ public final class Exchange {
     private String reasonToClose;
     private boolean isAnswered;
 
-    Exchange(ServerConnection connection, Frame frame) {
+    Exchange(ServerConnection connection, Frame frame, boolean isBare) {
         this.connection = connection;
         this.frame = frame;
         this.body = new WireReader(frame.bytes());
-        this.header = RequestHeader.read(body);
+        this.header = isBare ? NO_HEADER : RequestHeader.read(body);
+        this.arrivedAtMs = connection.reactor().nowMs();
     }
 
     public RequestHeader header() {
@@ -54,6 +58,23 @@ public final class Exchange {
         connection.adopt(pool, onEnded);
     }
 
+    /** On the clock of its reactor. */
+    public long arrivedAtMs() {
+        return arrivedAtMs;
+    }
+
+    /** For the {@link Gate}: the caller has proved who it is. */
+    public void logIn(Principal principal) {
+        connection.onLoggedIn(principal);
+    }
+
+    /** All of a frame that has no header. */
+    public byte[] bareToken() {
+        var token = new byte[sizeBytes()];
+        frame.bytes().get(0, token);
+        return token;
+    }
+
     public Frame frame() {
         return frame;
     }
@@ -64,6 +85,18 @@ public final class Exchange {
 
     public <R extends Message> void answer(Api<?, R> api, int version, R response) {
         finish(api.frameResponse(response, version, header.correlationId()));
+    }
+
+    public void answerBare(byte[] token) {
+        var bytes = ByteBuffer.allocate(Integer.BYTES + token.length)
+                .putInt(token.length)
+                .put(token);
+        finish(List.of(new Payload.InMemory(bytes.flip())));
+    }
+
+    /** Call it before answering: the answer will be the connection's last, and the reason will be logged. */
+    public void closeAfterAnswer(String reason) {
+        reasonToClose = reason;
     }
 
     public void answerWithNothing() {

@@ -29,10 +29,11 @@ final class FrameReader implements BufferPool.Borrower {
     private static final int LARGE_FRAME_BYTES = 64 * 1024;
 
     private final Socket socket;
-    private final int maxFrameBytes;
+
     private final Consumer<Frame> onFrame;
     private final Runnable onBudgetFreed;
     private BufferPool pool;
+    private int maxFrameBytes;
 
     private BufferPool.Buffer buffer; // Null unless a frame is half read.
     private int start; // Of the first frame that is not complete.
@@ -70,6 +71,10 @@ final class FrameReader implements BufferPool.Borrower {
     void switchTo(BufferPool newPool) {
         pool.settle(this);
         pool = newPool;
+    }
+
+    void limitFramesTo(int sizeBytes) {
+        maxFrameBytes = sizeBytes;
     }
 
     boolean isMidFrame() {
@@ -140,6 +145,12 @@ final class FrameReader implements BufferPool.Borrower {
         while (end - start >= SIZE_BYTES) {
             int size = announcedBytes();
             if (size < 0 || size > maxFrameBytes) {
+                if (framesRead == 0
+                        && TlsRecords.looksLikeTls(
+                                buffer.bytes().get(start), buffer.bytes().get(start + 1))) {
+                    throw new MalformedMessageException(
+                            "it speaks TLS, where plain text is expected: check security.protocol");
+                }
                 throw new MalformedMessageException("a frame announces " + Integer.toUnsignedString(size)
                         + " bytes, over the limit of " + maxFrameBytes);
             }

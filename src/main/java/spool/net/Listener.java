@@ -2,6 +2,7 @@ package spool.net;
 
 import java.lang.System.Logger;
 import java.util.List;
+import java.util.function.Supplier;
 import spool.runtime.Reactor;
 import spool.runtime.ServerSocket;
 import spool.runtime.Socket;
@@ -10,20 +11,43 @@ import spool.runtime.Socket;
 public final class Listener {
     public record Limits(int maxFrameBytes, long maxIdleMs) {}
 
+    /**
+     * What a caller has to get past.
+     *
+     * @param tls null for plain text
+     * @param gates null for no login
+     */
+    public record Guard(Tls tls, Supplier<Gate> gates, int maxFrameBytesBeforeLogin) {
+        public static final Guard NONE = new Guard(null, null, 0);
+    }
+
     private final String name;
     private final List<Reactor> reactors;
     private final BufferPool pool;
     private final Limits limits;
+    private final Guard guard;
     private final Dispatcher dispatcher;
     private final Logger logger;
     private int accepted;
 
     public Listener(
             String name, List<Reactor> reactors, BufferPool pool, Limits limits, Dispatcher dispatcher, Logger logger) {
+        this(name, reactors, pool, limits, Guard.NONE, dispatcher, logger);
+    }
+
+    public Listener(
+            String name,
+            List<Reactor> reactors,
+            BufferPool pool,
+            Limits limits,
+            Guard guard,
+            Dispatcher dispatcher,
+            Logger logger) {
         this.name = name;
         this.reactors = reactors;
         this.pool = pool;
         this.limits = limits;
+        this.guard = guard;
         this.dispatcher = dispatcher;
         this.logger = logger;
     }
@@ -45,6 +69,10 @@ public final class Listener {
 
     Limits limits() {
         return limits;
+    }
+
+    Guard guard() {
+        return guard;
     }
 
     Dispatcher dispatcher() {

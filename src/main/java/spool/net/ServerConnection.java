@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
 import spool.protocol.MalformedMessageException;
 import spool.runtime.OncePerTurn;
 import spool.runtime.Reactor;
@@ -16,7 +18,7 @@ import spool.runtime.Timer;
  * <p>Pipelined requests (produces) start as soon as they are read. Any other starts when all before it are answered,
  * and holds back those behind it, so it sees their effects and they see its.
  */
-final class ServerConnection implements Socket.Events {
+final class ServerConnection implements TlsSocket.Owner {
     private static final int MAX_IN_PROGRESS = 1024;
 
     /** Past this, reading stops until the waiting requests have started. */
@@ -28,16 +30,20 @@ final class ServerConnection implements Socket.Events {
     /** How long a half-read frame may hold its buffer with no byte arriving, or overdraw the budget at all. */
     private static final int FRAME_DEADLINE_MS = 15_000;
 
+    /** For the TLS handshake and the login together. */
+    private static final int LOGIN_DEADLINE_MS = 30_000;
+
     private final Listener listener;
     private final Reactor reactor;
     private final Socket socket;
-    private final Caller caller;
+    private final Gate gate;
     private final FrameReader reader;
     private final Outbox outbox;
     private final OncePerTurn sendReplies;
     private final Deque<Exchange> waiting = new ArrayDeque<>();
     private final Deque<Exchange> inProgress = new ArrayDeque<>();
 
+    private volatile Caller caller; // Workers read it.
     private Runnable onEnded = () -> {};
     private long waitingBytes;
     private long startedMs;
@@ -47,27 +53,68 @@ final class ServerConnection implements Socket.Events {
     private boolean closed;
     private Timer idleTimer = Timer.NONE;
     private Timer frameTimer = Timer.NONE;
+    private Timer loginTimer = Timer.NONE;
 
-    ServerConnection(Listener listener, Reactor reactor, Socket socket, Caller caller) {
+    ServerConnection(Listener listener, Reactor reactor, Socket accepted, Caller caller) {
+        Listener.Guard guard = listener.guard();
         this.listener = listener;
         this.reactor = reactor;
-        this.socket = socket;
+        this.socket = guard.tls() == null ? accepted : guard.tls().accept(reactor, accepted);
+        this.gate = guard.gates() == null ? Gate.OPEN : guard.gates().get();
         this.caller = caller;
         this.outbox = new Outbox(socket, reactor);
         this.sendReplies = new OncePerTurn(reactor, this::sendReplies);
         this.reader = new FrameReader(
                 socket,
                 listener.pool(),
-                listener.limits().maxFrameBytes(),
+                gate == Gate.OPEN ? listener.limits().maxFrameBytes() : guard.maxFrameBytesBeforeLogin(),
                 this::onFrame,
                 () -> reactor.execute(this::onBudgetFreed));
     }
 
     void start() {
-        reactor.watch(socket, this);
+        if (socket instanceof TlsSocket tls) {
+            tls.start(this);
+        } else {
+            reactor.watch(socket, this);
+        }
+        if (socket instanceof TlsSocket || gate != Gate.OPEN) {
+            loginTimer = reactor.schedule(LOGIN_DEADLINE_MS, this::onLoginOverdue);
+        }
         startedMs = reactor.nowMs();
         lastActiveMs = reactor.nowMs();
         closeIfIdle();
+    }
+
+    /** A silent caller is not worth a line in the log: controllers and load balancers probe ports that way. */
+    private void onLoginOverdue() {
+        if (reader.framesRead() == 0) {
+            close();
+        } else {
+            closeBecause("it did not log in within " + LOGIN_DEADLINE_MS + " ms");
+        }
+    }
+
+    @Override
+    public void onSecured(SSLSession session) throws IOException {
+        if (gate == Gate.OPEN) onLoggedIn(listener.guard().tls().principalOf(session));
+    }
+
+    @Override
+    public void onTlsFailure(IOException cause) {
+        if (cause instanceof AuthenticationException) {
+            closeBecause(cause.getMessage());
+        } else if (cause instanceof SSLException) {
+            closeBecause("TLS failed: " + cause.getMessage());
+        } else {
+            close();
+        }
+    }
+
+    void onLoggedIn(Principal principal) {
+        caller = caller.provedToBe(principal);
+        loginTimer.cancel();
+        reader.limitFramesTo(listener.limits().maxFrameBytes());
     }
 
     @Override
@@ -79,6 +126,8 @@ final class ServerConnection implements Socket.Events {
             if (outcome == FrameReader.Outcome.ENDED) onInputEnded();
         } catch (MalformedMessageException e) {
             closeBecause(e.getMessage());
+        } catch (SSLException e) {
+            onTlsFailure(e);
         } catch (IOException e) {
             close(); // Callers come and go; that is not news.
         }
@@ -88,7 +137,7 @@ final class ServerConnection implements Socket.Events {
 
     private void onFrame(Frame frame) {
         try {
-            var exchange = new Exchange(this, frame);
+            var exchange = new Exchange(this, frame, gate.expectsBareToken());
             waiting.add(exchange);
             waitingBytes += exchange.sizeBytes();
         } catch (MalformedMessageException e) {
@@ -123,7 +172,7 @@ final class ServerConnection implements Socket.Events {
             waitingBytes -= next.sizeBytes();
             inProgress.add(next);
             if (inputEnded) next.callerLeft();
-            listener.dispatcher().dispatch(next);
+            if (gate.admits(next)) listener.dispatcher().dispatch(next);
         }
     }
 
@@ -226,6 +275,7 @@ final class ServerConnection implements Socket.Events {
         closed = true;
         socket.close();
         idleTimer.cancel();
+        loginTimer.cancel();
         frameTimer.cancel();
         abandonRequests();
     }

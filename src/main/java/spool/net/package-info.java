@@ -1,8 +1,8 @@
 /**
  * Turns sockets into requests, and responses back into bytes.
  *
- * <p><b>Owns:</b> framing, the order of a connection's requests and replies, and the budget for bytes that have been
- * read but not yet used. It also has the calling side, for clients and peers.
+ * <p><b>Owns:</b> framing, TLS, the order of a connection's requests and replies, and the budget for bytes that have
+ * been read but not yet used. It also has the calling side, for clients and peers.
  *
  * <p><b>Threads:</b> a connection belongs to one reactor. An {@link spool.net.Exchange} may be answered, and a
  * {@link spool.net.Frame} released, from any thread.
@@ -10,7 +10,8 @@
  * <p><b>Promises:</b> replies leave in the order of their requests. Memory is taken as bytes arrive, never from the
  * size that a frame announces. A bad frame closes its own connection and no other.
  *
- * <p><b>Read first:</b> {@code ServerConnection}, then {@code FrameReader} and {@code Outbox}.
+ * <p><b>Read first:</b> {@code ServerConnection}, then {@code FrameReader} and {@code Outbox}. {@code TlsSocket} slips
+ * in beneath those two.
  *
  * <p><b>In Kafka:</b> {@code SocketServer}, {@code RequestChannel} and {@code NetworkClient}. Kafka stops reading a
  * connection until its request is answered; Spool reads on, so that one flush can cover many produces.

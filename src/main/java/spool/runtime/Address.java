@@ -27,6 +27,12 @@ public record Address(String host, int port) {
         return host.isEmpty() || host.equals("0.0.0.0") || host.equals("::");
     }
 
+    /** Judged by its spelling, with no lookup. */
+    public boolean isLoopback() {
+        boolean isNumeric = host.startsWith("127.") && Character.isDigit(host.charAt(host.length() - 1));
+        return isNumeric || host.equalsIgnoreCase("localhost") || host.equals("::1");
+    }
+
     @Override
     public String toString() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

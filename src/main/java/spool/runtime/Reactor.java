@@ -20,4 +20,7 @@ public interface Reactor extends Loop {
 
     /** A direct buffer that this reactor's connections share. Its contents last until the caller returns. */
     ByteBuffer scratch();
+
+    /** The one that started it. */
+    World world();
 }

@@ -24,6 +24,9 @@ public interface World {
     /** A new generator, for use by one thread. Not for secrets. */
     RandomGenerator newRandom();
 
+    /** A generator for salts and nonces, which any thread may use. */
+    RandomGenerator newSecretRandom();
+
     Logger logger();
 
     int processors();

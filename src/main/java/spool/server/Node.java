@@ -48,6 +48,7 @@ public final class Node {
     private final World world;
     private final BrokerConfig config;
     private final Runnable onReady;
+    private final NodeSecurity security;
     private final Ports ports;
     private final Reactor loop;
     private final Quorum.Context context;
@@ -78,12 +79,17 @@ public final class Node {
         metadataDirectory = config.metadataLogDir().equals(dataPath)
                 ? dataDirectory
                 : DataDirectory.open(world.disk(), config.metadataLogDir(), config.nodeId(), random);
-        ports = new Ports(world, config);
+        security = new NodeSecurity(world, config, metadata);
+        ports = new Ports(world, config, security);
         loop = ports.quorumReactor();
         Executor diskThreads = world.startPool("disk", config.get(BrokerSettings.BACKGROUND_THREADS));
         // The quorum has buffers of its own, so that no amount of replicated data can keep it from reading.
         context = new Quorum.Context(
-                world, loop, diskThreads, new Connections(loop, new BufferPool(PEERS_BUDGET_BYTES)), config);
+                world,
+                loop,
+                diskThreads,
+                new Connections(loop, new BufferPool(PEERS_BUDGET_BYTES), security.toControllers()),
+                config);
         metadataStore = new LogStore(
                 world, diskThreads, LogStore.Options.of(LogStore.Kind.METADATA, metadataDirectory, config));
         int workerCount = Objects.requireNonNullElse(config.get(BrokerSettings.NUM_IO_THREADS), world.processors());
@@ -237,7 +243,7 @@ public final class Node {
                 new LogCleaner(world, loop, context.diskThreads(), LogCleaner.Options.of(config)),
                 metadata,
                 controllerClient,
-                new Connections(loop, peersPool),
+                new Connections(loop, peersPool, security.toBrokers()),
                 world.logger());
         broker = new BrokerLifecycle(context, dataDirectory, metadata, controllerClient, replicas);
         broker.start(Uuids.random(world.newRandom()), ports.advertised(), () -> serve(replicas));
@@ -254,7 +260,11 @@ public final class Node {
                         replicas,
                         controllerClient,
                         producerIds,
-                        new BrokerCalls.Route(config.nodeId(), loop, new Connections(loop, peersPool), metadata),
+                        new BrokerCalls.Route(
+                                config.nodeId(),
+                                loop,
+                                new Connections(loop, peersPool, security.toBrokers()),
+                                metadata),
                         peersPool)
                 .dispatcher());
         announce("with " + metadata.image().partitionCount() + " partition(s) in " + dataDirectory.path());

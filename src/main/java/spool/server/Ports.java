@@ -10,6 +10,8 @@ import java.util.Objects;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.config.Listeners;
+import spool.config.SecurityConfig;
+import spool.config.Setting;
 import spool.net.BufferPool;
 import spool.net.Dispatcher;
 import spool.net.Listener;
@@ -21,13 +23,15 @@ import spool.runtime.World;
 
 /** A node's listeners: bound as soon as it starts, and served once it is ready. */
 final class Ports {
-    private record Port(Listeners.Entry entry, ServerSocket socket, List<Reactor> reactors) {}
+    private record Port(Listeners.Entry entry, ServerSocket socket, List<Reactor> reactors, Listener.Guard guard) {}
+
+    private static final int MAX_TLS_REACTORS = 8;
 
     private final World world;
     private final BrokerConfig config;
     private final Map<String, Port> byName = new LinkedHashMap<>();
 
-    Ports(World world, BrokerConfig config) {
+    Ports(World world, BrokerConfig config, NodeSecurity security) {
         this.world = world;
         this.config = config;
         var options = new ServerSocket.Options(
@@ -35,8 +39,11 @@ final class Ports {
                 config.get(BrokerSettings.SOCKET_SEND_BUFFER_BYTES),
                 config.get(BrokerSettings.SOCKET_RECEIVE_BUFFER_BYTES));
         for (Listeners.Entry entry : config.listeners().all()) {
+            Listener.Guard guard = security.guardOf(entry);
             try {
-                byName.put(entry.name(), new Port(entry, world.bind(entry.address(), options), startReactors(entry)));
+                byName.put(
+                        entry.name(),
+                        new Port(entry, world.bind(entry.address(), options), startReactors(entry), guard));
             } catch (IOException e) {
                 throw new Refusal(
                         "Can't listen on " + entry.address() + " (" + entry.name() + "): " + e.getMessage(), e);
@@ -46,12 +53,19 @@ final class Ports {
 
     private List<Reactor> startReactors(Listeners.Entry entry) {
         if (entry.isForControllers() && controllerPort() != null) return controllerPort().reactors;
-        int count = entry.isForControllers() ? 1 : config.get(BrokerSettings.NUM_NETWORK_THREADS);
+        int count = entry.isForControllers() ? 1 : reactorsFor(entry.security());
         var reactors = new ArrayList<Reactor>();
         for (int i = 0; i < count; i++) {
             reactors.add(world.startReactor("reactor-" + entry.name().toLowerCase(Locale.ROOT) + "-" + i));
         }
         return reactors;
+    }
+
+    /** Encryption is done on the reactors, and is most of a node's work when it is on. */
+    private int reactorsFor(SecurityConfig security) {
+        Setting<Integer> setting = BrokerSettings.NUM_NETWORK_THREADS;
+        if (!security.protocol().hasTls() || security.isGiven(setting)) return config.get(setting);
+        return Math.max(1, Math.min(world.processors() / 2, MAX_TLS_REACTORS));
     }
 
     /** The controller listener's, or else the inter-broker listener's. */
@@ -84,16 +98,19 @@ final class Ports {
         var addresses = new LinkedHashMap<String, Address>();
         for (Port port : byName.values()) {
             if (!port.entry.isForControllers()) {
-                addresses.put(port.entry.name(), advertised(port, config.standsAlone()));
+                // A certificate names a host, and seldom the address at which it was reached.
+                boolean mayUseReached = config.standsAlone()
+                        && !port.entry.security().protocol().hasTls();
+                addresses.put(port.entry.name(), advertised(port, mayUseReached));
             }
         }
         return addresses;
     }
 
-    private Address advertised(Port port, boolean isAlone) {
+    private Address advertised(Port port, boolean mayUseReached) {
         Address given = Objects.requireNonNullElse(port.entry.advertised(), port.entry.address());
 
-        String host = !given.isWildcard() ? given.host() : isAlone ? "" : world.hostName();
+        String host = !given.isWildcard() ? given.host() : mayUseReached ? "" : world.hostName();
         return new Address(host, given.port() == 0 ? port.socket.port() : given.port());
     }
 
@@ -117,7 +134,8 @@ final class Ports {
                 unlimitedIfNotPositive(config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS)));
         for (Port port : byName.values()) {
             if (port.entry.isForControllers() != forControllers) continue;
-            new Listener(port.entry.name(), port.reactors, pool, limits, dispatcher, world.logger()).start(port.socket);
+            new Listener(port.entry.name(), port.reactors, pool, limits, port.guard, dispatcher, world.logger())
+                    .start(port.socket);
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import spool.client.ClientConfig;
+import spool.config.SecuritySettings;
 import spool.config.Setting;
 import spool.config.Spelling;
 
@@ -33,6 +34,7 @@ final class ClientFlags {
         Map<String, String> settings = arguments.settings(COMMAND_CONFIG, COMMAND_PROPERTY);
         var known = new TreeSet<String>();
         for (Setting<?> setting : ClientConfig.ALL) known.add(setting.name());
+        for (Setting<?> setting : SecuritySettings.OF_A_CLIENT) known.add(setting.name());
         for (Setting<?> setting : ofThisClient) known.add(setting.name());
         // One file often serves several tools, so a setting that this one lacks is worth a word only if it is a typo.
         for (String name : settings.keySet()) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -29,12 +30,14 @@ final class ConfigCommand implements Tool {
     private static final Flag ADD_CONFIG_FILE = Flag.of("add-config-file", "file", "The same, from a properties file.");
     private static final Flag DELETE_CONFIG =
             Flag.of("delete-config", "name,name,...", "The settings that are to have their defaults again.");
-    private static final Flag ENTITY_TYPE = Flag.of("entity-type", "type", "topics, brokers or groups.");
-    private static final Flag ENTITY_NAME = Flag.of("entity-name", "name", "The topic, the group, or the broker's id.");
+    private static final Flag ENTITY_TYPE = Flag.of("entity-type", "type", "topics, brokers, groups or users.");
+    private static final Flag ENTITY_NAME =
+            Flag.of("entity-name", "name", "The topic, the group, the user, or the broker's id.");
     private static final Flag ENTITY_DEFAULT = Flag.of("entity-default", "With brokers: the defaults of them all.");
     private static final Flag TOPIC = Flag.of("topic", "name", "Short for --entity-type topics --entity-name.");
     private static final Flag BROKER = Flag.of("broker", "id", "Short for --entity-type brokers --entity-name.");
     private static final Flag GROUP = Flag.of("group", "id", "Short for --entity-type groups --entity-name.");
+    private static final Flag USER = Flag.of("user", "name", "Short for --entity-type users --entity-name.");
     private static final Flag BROKER_DEFAULTS =
             Flag.of("broker-defaults", "Short for --entity-type brokers --entity-default.");
 
@@ -47,7 +50,8 @@ final class ConfigCommand implements Tool {
 
     @Override
     public String purpose() {
-        return "Shows and changes the settings of topics, brokers and groups, while the cluster runs.";
+        return "Shows and changes the settings of topics, brokers and groups, and users' passwords, while the cluster"
+                + " runs.";
     }
 
     @Override
@@ -66,6 +70,7 @@ final class ConfigCommand implements Tool {
                 TOPIC,
                 BROKER,
                 GROUP,
+                USER,
                 BROKER_DEFAULTS,
                 ClientFlags.COMMAND_CONFIG,
                 ClientFlags.COMMAND_PROPERTY);
@@ -76,25 +81,51 @@ final class ConfigCommand implements Tool {
         Flag action = arguments.oneOf(DESCRIBE, ALTER);
         arguments.forbid(DESCRIBE, ADD_CONFIG, ADD_CONFIG_FILE, DELETE_CONFIG);
         arguments.forbid(ALTER, ALL);
-        Target target = target(arguments);
-        Consumer<Session> work = action == ALTER
-                ? alter(target, arguments, terminal)
-                : session -> describe(session, target, arguments.has(ALL), terminal);
+        Flag chooser = arguments.oneOf(ENTITY_TYPE, TOPIC, BROKER, GROUP, USER, BROKER_DEFAULTS);
+        arguments.forbid(ENTITY_NAME, ENTITY_DEFAULT);
+        if (chooser != ENTITY_TYPE) arguments.forbid(chooser, ENTITY_NAME, ENTITY_DEFAULT);
+        Consumer<Session> work;
+        if (chooser == USER
+                || (chooser == ENTITY_TYPE && arguments.text(ENTITY_TYPE).equals("users"))) {
+            work = forUsers(action, chooser == USER ? USER : ENTITY_NAME, arguments, terminal);
+        } else {
+            Target target = target(chooser, arguments);
+            work = action == ALTER
+                    ? alter(target, arguments, terminal)
+                    : session -> describe(session, target, arguments.has(ALL), terminal);
+        }
         try (var session =
                 Session.open(new ClientConfig(ClientFlags.settings(arguments, terminal, List.of())), terminal)) {
             work.accept(session);
         }
     }
 
-    private static Target target(Arguments arguments) {
-        Flag chooser = arguments.oneOf(ENTITY_TYPE, TOPIC, BROKER, GROUP, BROKER_DEFAULTS);
-        arguments.forbid(ENTITY_NAME, ENTITY_DEFAULT);
-        if (chooser != ENTITY_TYPE) arguments.forbid(chooser, ENTITY_NAME, ENTITY_DEFAULT);
+    private static Consumer<Session> forUsers(Flag action, Flag namer, Arguments arguments, Terminal terminal) {
+        if (arguments.has(ENTITY_DEFAULT)) throw new Refusal(ENTITY_DEFAULT + " is only for brokers");
+        if (action == DESCRIBE) {
+            return UserConfigs.describe(arguments.has(namer) ? arguments.text(namer) : null, terminal);
+        }
+        arguments.forbid(ADD_CONFIG, ADD_CONFIG_FILE);
+        var toSet = new StringJoiner(",");
+        if (arguments.has(ADD_CONFIG)) toSet.add(arguments.text(ADD_CONFIG));
+        arguments
+                .file(ADD_CONFIG_FILE)
+                .forEach((name, text) -> toSet.add(name + "=" + (text.startsWith("[") ? text : "[" + text + "]")));
+        List<String> toDelete = arguments.value(DELETE_CONFIG, ValueType.LIST, List.of());
+        if (toSet.length() == 0 && toDelete.isEmpty()) throw nothingToAlter();
+        return UserConfigs.alter(arguments.text(namer), toSet.toString(), toDelete, terminal);
+    }
+
+    private static Refusal nothingToAlter() {
+        return new Refusal(ALTER + " needs " + ADD_CONFIG + ", " + ADD_CONFIG_FILE + " or " + DELETE_CONFIG);
+    }
+
+    private static Target target(Flag chooser, Arguments arguments) {
         if (chooser == BROKER_DEFAULTS) return new Target(Type.BROKER, "");
 
         String word = chooser == ENTITY_TYPE
                 ? arguments
-                        .value(ENTITY_TYPE, ValueType.oneOf("topics", "brokers", "groups"), null)
+                        .value(ENTITY_TYPE, ValueType.oneOf("topics", "brokers", "groups", "users"), null)
                         .replaceFirst("s$", "")
                 : chooser.name();
         Type type = Type.valueOf(word.toUpperCase(Locale.ROOT));
@@ -117,9 +148,7 @@ final class ConfigCommand implements Tool {
         Map<String, String> toSet =
                 arguments.has(ADD_CONFIG) ? pairs(arguments.text(ADD_CONFIG)) : arguments.file(ADD_CONFIG_FILE);
         List<String> toDelete = arguments.value(DELETE_CONFIG, ValueType.LIST, List.of());
-        if (toSet.isEmpty() && toDelete.isEmpty()) {
-            throw new Refusal(ALTER + " needs " + ADD_CONFIG + ", " + ADD_CONFIG_FILE + " or " + DELETE_CONFIG);
-        }
+        if (toSet.isEmpty() && toDelete.isEmpty()) throw nothingToAlter();
         var resource = new ConfigResource(target.type, target.name);
         return session -> {
             session.call(() -> session.admin().configs().alter(resource, toSet, toDelete));

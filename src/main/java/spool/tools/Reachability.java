@@ -10,6 +10,7 @@ import spool.client.Errors;
 import spool.client.Node;
 import spool.protocol.ApiException;
 import spool.protocol.DescribeCluster;
+import spool.protocol.ErrorCode;
 import spool.protocol.Metadata;
 import spool.runtime.Address;
 import spool.runtime.Refusal;
@@ -67,6 +68,9 @@ final class Reachability {
             try {
                 return session.call(() -> askAll(nodes, ask));
             } catch (ApiException e) {
+                if (e.error().code() == ErrorCode.SASL_AUTHENTICATION_FAILED) {
+                    throw new Refusal("Refused: " + e.getMessage(), e);
+                }
                 if (System.nanoTime() - giveUpNanos > 0) {
                     throw new Refusal("No " + role + " answers: " + e.getMessage(), e);
                 }

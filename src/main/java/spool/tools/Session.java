@@ -12,6 +12,7 @@ import spool.client.Admin;
 import spool.client.ClientConfig;
 import spool.runtime.Address;
 import spool.runtime.Reactor;
+import spool.runtime.Refusal;
 import spool.runtime.real.RealWorld;
 
 /** A reactor for a tool's clients, and the bridge by which the tool's own thread calls them and waits. */
@@ -26,7 +27,12 @@ final class Session implements AutoCloseable {
     private Session(ClientConfig config, Terminal terminal) {
         world = new RealWorld(terminal.logger(), this::onCrash);
         reactor = world.startReactor("client");
-        admin = new Admin(reactor, config);
+        try {
+            admin = new Admin(reactor, config);
+        } catch (Refusal badSettings) {
+            world.close();
+            throw badSettings;
+        }
     }
 
     /** Refuses promptly if the cluster can't be reached, where a client would go on trying. */

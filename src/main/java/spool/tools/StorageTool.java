@@ -18,6 +18,7 @@ import spool.protocol.Uuids;
 import spool.runtime.Disk;
 import spool.runtime.Refusal;
 import spool.runtime.real.RealDisk;
+import spool.sasl.InitialUsers;
 
 /** {@code kafka-storage.sh}. No node needs it; it is for scripts that call it, and for choosing a cluster's id. */
 final class StorageTool implements Tool {
@@ -50,7 +51,8 @@ final class StorageTool implements Tool {
             .formerly("r");
     private static final Flag FEATURE =
             Flag.settings("feature", "Has no effect: every feature is on.").formerly("f");
-    private static final Flag ADD_SCRAM = Flag.of("add-scram", "credential", "Refused: there is no SASL.")
+    private static final Flag ADD_SCRAM = Flag.of(
+                    "add-scram", "SCRAM-SHA-256=[name=...,password=...]", "A user that the cluster starts with.")
             .repeatable()
             .formerly("S");
 
@@ -104,7 +106,8 @@ final class StorageTool implements Tool {
         if (!clusterId.matches("[\\w+/=.-]{1,255}")) {
             throw new Refusal(CLUSTER_ID + " takes an id such as " + RANDOM_UUID + " prints, not '" + clusterId + "'");
         }
-        if (arguments.has(ADD_SCRAM)) throw new Refusal(ADD_SCRAM + " is not supported, and is unsafe to ignore");
+        List<InitialUsers.User> users = InitialUsers.parse(
+                String.join(",", arguments.texts(ADD_SCRAM)), ADD_SCRAM.toString(), new SecureRandom());
         BrokerConfig config = nodeSettings(arguments, CONFIG);
         Founds founds = partInFounding(arguments, config);
 
@@ -125,7 +128,9 @@ final class StorageTool implements Tool {
         for (Path path : blank) {
             String kind = path.equals(config.metadataLogDir()) ? "metadata" : "data";
             terminal.println("Formatting " + kind + " directory " + path + " for cluster " + clusterId + ".");
-            DataDirectory.open(disk, path, config.nodeId(), new SecureRandom()).format(clusterId, founds);
+            var directory = DataDirectory.open(disk, path, config.nodeId(), new SecureRandom());
+            if (path.equals(config.metadataLogDir()) && !users.isEmpty()) InitialUsers.save(disk, path, users);
+            directory.format(clusterId, founds);
         }
     }
 

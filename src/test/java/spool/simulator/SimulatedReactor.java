@@ -11,6 +11,7 @@ import spool.runtime.Address;
 import spool.runtime.Reactor;
 import spool.runtime.ServerSocket;
 import spool.runtime.Socket;
+import spool.runtime.World;
 
 /** A loop that looks at its sockets in every turn, and takes another turn for as long as any is ready. */
 final class SimulatedReactor extends SimulatedLoop implements Reactor {
@@ -49,6 +50,11 @@ final class SimulatedReactor extends SimulatedLoop implements Reactor {
         var simulated = (SimulatedSocket) socket;
         simulated.watchedBy(this, events);
         register(simulated);
+    }
+
+    @Override
+    public World world() {
+        return process;
     }
 
     private void register(Source source) {

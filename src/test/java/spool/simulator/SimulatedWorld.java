@@ -73,6 +73,11 @@ public final class SimulatedWorld implements World {
     }
 
     @Override
+    public RandomGenerator newSecretRandom() {
+        return newRandom();
+    }
+
+    @Override
     public RandomGenerator newRandom() {
         return new SplittableRandom(simulation.random().nextLong());
     }

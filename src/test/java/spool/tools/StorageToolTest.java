@@ -80,7 +80,7 @@ class StorageToolTest {
         format -t a -s -N | can't be used with
         format -t a -I 1@a:1 | takes id@host:port:directory
         format -t a -I 1@a:1:ID,2@a:2:ID | but the settings list
-        format -t a -S SCRAM-SHA-256=[name=a,password=b] | unsafe to ignore
+        format -t a -S SCRAM-SHA-256=[name=a]            | has no password
         """)
     void mistakeChangesNothing(String commandLine, String cause) throws IOException {
         assertThat(run(THREE, commandLine.replace("ID", ID))).isEqualTo(1);

@@ -59,7 +59,7 @@ public final class RealWorld implements World, AutoCloseable {
 
     @Override
     public Reactor startReactor(String name) {
-        return start(new SelectorReactor(resolver, logger), name);
+        return start(new SelectorReactor(this, resolver), name);
     }
 
     private <L extends ThreadLoop> L start(L loop, String name) {
@@ -104,6 +104,11 @@ public final class RealWorld implements World, AutoCloseable {
     public synchronized RandomGenerator newRandom() {
         if (seeds == null) seeds = new SecureRandom();
         return new SplittableRandom(seeds.nextLong());
+    }
+
+    @Override
+    public RandomGenerator newSecretRandom() {
+        return new SecureRandom();
     }
 
     @Override

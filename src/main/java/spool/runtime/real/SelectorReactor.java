@@ -2,7 +2,6 @@ package spool.runtime.real;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -20,6 +19,7 @@ import spool.runtime.Address;
 import spool.runtime.Reactor;
 import spool.runtime.ServerSocket;
 import spool.runtime.Socket;
+import spool.runtime.World;
 
 /** The Selector loop. Each key's attachment knows what to do when the key is ready. */
 final class SelectorReactor extends ThreadLoop implements Reactor {
@@ -33,14 +33,14 @@ final class SelectorReactor extends ThreadLoop implements Reactor {
 
     private final Selector selector;
     private final Executor resolver;
-    private final Logger logger;
+    private final World world;
     private final List<SelectionKey> readyKeys = new ArrayList<>();
     private final Consumer<SelectionKey> collect = readyKeys::add;
     private ByteBuffer scratch;
 
-    SelectorReactor(Executor resolver, Logger logger) {
+    SelectorReactor(World world, Executor resolver) {
         this.resolver = resolver;
-        this.logger = logger;
+        this.world = world;
         try {
             selector = Selector.open();
         } catch (IOException e) {
@@ -51,8 +51,11 @@ final class SelectorReactor extends ThreadLoop implements Reactor {
     @Override
     void sleep(long timeoutMs) {
         try {
-            if (timeoutMs == 0) selector.selectNow(collect);
-            else selector.select(collect, timeoutMs);
+            if (timeoutMs == 0) {
+                selector.selectNow(collect);
+            } else {
+                selector.select(collect, timeoutMs);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,7 +91,8 @@ final class SelectorReactor extends ThreadLoop implements Reactor {
         } catch (IOException e) {
             if (!key.isValid()) return;
             // Most likely out of file descriptors. The key would stay ready, so step back instead of spinning.
-            logger.log(Level.WARNING, "Can't accept connections on port " + server.port() + ": " + e.getMessage());
+            world.logger()
+                    .log(Level.WARNING, "Can't accept connections on port " + server.port() + ": " + e.getMessage());
             key.interestOps(0);
             schedule(ACCEPT_RETRY_MS, () -> {
                 if (key.isValid()) key.interestOps(SelectionKey.OP_ACCEPT);
@@ -109,8 +113,11 @@ final class SelectorReactor extends ThreadLoop implements Reactor {
             if (target.isUnresolved()) throw new UnknownHostException("unknown host " + target.getHostString());
             SocketChannel channel = SocketChannel.open();
             var socket = new RealSocket(channel);
-            if (channel.connect(target)) onConnected.accept(socket);
-            else register(channel, SelectionKey.OP_CONNECT, key -> finishConnect(key, socket, onConnected, onFailed));
+            if (channel.connect(target)) {
+                onConnected.accept(socket);
+            } else {
+                register(channel, SelectionKey.OP_CONNECT, key -> finishConnect(key, socket, onConnected, onFailed));
+            }
         } catch (IOException e) {
             onFailed.accept(e);
         }
@@ -140,6 +147,11 @@ final class SelectorReactor extends ThreadLoop implements Reactor {
         } catch (ClosedChannelException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public World world() {
+        return world;
     }
 
     @Override
