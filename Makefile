@@ -4,6 +4,8 @@
 # make lint [FILES="..."]       compiler warnings, Checkstyle and formatting; with FILES, the last two on those files
 # make format [FILES="..."]     rewrite Java files in the project's format
 # make bench [ROWS="..."] [OPTIONS="..."]   Spool against Apache Kafka; OPTIONS=--help lists rows and options
+# make fuzz [SEED=1]            ten million damaged requests, and as many batches, in a small heap
+# make small-heap               a 256 MB broker serves a client beside 10,000 idle, stalled and deaf ones
 # make codec-mutations [SEED=1] a million damaged inputs for each decoder, in a small heap
 # make simulate SEED=n | SEEDS=a-b [WORKLOAD=records]   replay one simulated cluster, or try many
 # make clean                    remove what was built, and keep what was downloaded
@@ -119,6 +121,14 @@ unit-test: build/test.compiled
 
 interop-test: build/interop.compiled programs | $(LIB)/kafka-3.9
 	@$(call junit,interop)
+
+.PHONY: fuzz small-heap
+fuzz:
+	@$(MAKE) --no-print-directory interop-test T=ParserFuzzTest TEST_TIMEOUT=60m \
+		TEST_FLAGS='-Xmx128m -Dspool.mutations=10000000 -Dspool.seed=$(or $(SEED),1)'
+
+small-heap:
+	@$(MAKE) --no-print-directory interop-test T=SmallHeapTest TEST_FLAGS=-Dspool.connections=10000
 
 .PHONY: codec-mutations
 codec-mutations:

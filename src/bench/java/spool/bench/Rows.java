@@ -138,10 +138,18 @@ final class Rows {
                     List.of(cost("time", "ms", 10)),
                     stage -> ManyPartitions.relaunch(stage.fresh(1))));
 
+    private static final Row ACLS = new Row(
+            "acls",
+            "the 'small' row, under an authorizer with 10,000 ACLs",
+            WARM,
+            Unit.REQUESTS.figures(NO_TARGET, NO_TARGET, NO_TARGET),
+            stage -> new ManyAcls(stage, Shape.spread(16, 8, Batch.random(1, 100))));
+
     private static final List<Row> LARGE_LOGS =
             List.of(compact("compact-1m", 1_000_000), compact("compact-10m", 10_000_000), restart(2), restart(20));
 
-    static final List<Row> USUAL = join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, ClusterRows.USUAL));
+    static final List<Row> USUAL =
+            join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, List.of(ACLS), ClusterRows.USUAL));
     static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS, LARGE_LOGS, List.of(ClusterRows.STEADY)));
 
     private Rows() {}

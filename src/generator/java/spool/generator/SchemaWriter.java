@@ -49,6 +49,11 @@ final class SchemaWriter {
             out.add("return $.read(in, version);\n}", type);
             nested(message, " implements Message");
         }
+        if (schema.messages().get(1).fields().stream()
+                .anyMatch(field -> field.name().equals("throttleTimeMs"))) {
+            out.add("\n@Override\npublic Response withThrottle(Response response, int throttleTimeMs) {");
+            out.add("return response.withThrottleTimeMs(throttleTimeMs);\n}");
+        }
     }
 
     private void family() {

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.List;
@@ -28,7 +29,14 @@ public final class RawClient implements AutoCloseable {
     private int lastCorrelationId;
 
     public RawClient(Broker broker) {
-        socket = Io.unchecked(() -> new Socket(Ports.HOST, broker.port()));
+        this(broker, Ports.HOST);
+    }
+
+    /** @param ownHost a loopback address to connect from */
+    public RawClient(Broker broker, String ownHost) {
+        socket = Io.unchecked(() -> ownHost.equals(Ports.HOST)
+                ? new Socket(Ports.HOST, broker.port())
+                : new Socket(Ports.HOST, broker.port(), InetAddress.getByName(ownHost), 0));
         input = Io.unchecked(() -> {
             socket.setSoTimeout(PATIENCE_MS);
             socket.setTcpNoDelay(true);
@@ -82,6 +90,12 @@ public final class RawClient implements AutoCloseable {
     /** This end's {@code host:port}, by which the broker's log names the connection. */
     public String address() {
         return Ports.HOST + ":" + socket.getLocalPort();
+    }
+
+    /** For tests that walk every API, and so can't name their types. The correlation id is 0. */
+    @SuppressWarnings("unchecked")
+    public static byte[] frameAny(Api<?, ?> api, Message request, int version) {
+        return join(((Api<Message, ?>) api).frameRequest(request, version, 0, "raw"));
     }
 
     public static byte[] join(List<Payload> frame) {

@@ -23,6 +23,12 @@ public final class Schemas {
 
     /** The APIs that Kafka has too, in the order of their keys. */
     public static List<Api<?, ?>> kafkaApis() {
+        List<Api<?, ?>> apis = allApis();
+        apis.removeIf(api -> api.key() >= FIRST_PRIVATE_KEY);
+        return apis;
+    }
+
+    public static List<Api<?, ?>> allApis() {
         Path root = Checkout.root().resolve("src/main/schema");
         var apis = new ArrayList<Api<?, ?>>();
         try (Stream<Path> files = Io.unchecked(() -> Files.walk(root))) {
@@ -33,7 +39,6 @@ public final class Schemas {
                 if (line.find()) apis.add((Api<?, ?>) constant(packageName + "." + line.group(1), "API"));
             }
         }
-        apis.removeIf(api -> api.key() >= FIRST_PRIVATE_KEY);
         apis.sort(Comparator.comparingInt(Api::key));
         return apis;
     }

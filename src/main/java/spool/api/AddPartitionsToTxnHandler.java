@@ -26,7 +26,7 @@ import spool.transaction.TransactionCoordinator;
  */
 final class AddPartitionsToTxnHandler extends TransactionHandler<Request, Response> {
     private static final int FIRST_VERSION_WITH_FENCED_CODE = 2;
-    private static final int FIRST_BROKERS_VERSION = 4;
+    static final int FIRST_BROKERS_VERSION = 4;
 
     private final MetadataCache metadata;
     private final String peersListener;
@@ -102,7 +102,7 @@ final class AddPartitionsToTxnHandler extends TransactionHandler<Request, Respon
         }
     }
 
-    private static Set<TopicPartition> partitionsIn(List<Topic> topics) {
+    static Set<TopicPartition> partitionsIn(List<Topic> topics) {
         return ByTopic.partitions(topics, Topic::name, Topic::partitions);
     }
 
@@ -112,7 +112,7 @@ final class AddPartitionsToTxnHandler extends TransactionHandler<Request, Respon
                 partition -> inTransaction.contains(partition) ? ErrorCode.NONE : ErrorCode.TRANSACTION_ABORTABLE);
     }
 
-    private static List<TopicResult> results(Set<TopicPartition> asked, Function<TopicPartition, ErrorCode> errorOf) {
+    static List<TopicResult> results(Set<TopicPartition> asked, Function<TopicPartition, ErrorCode> errorOf) {
         return ByTopic.entries(
                 asked,
                 partition -> new PartitionResult(partition.partition(), errorOf.apply(partition)),

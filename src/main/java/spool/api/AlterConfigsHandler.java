@@ -16,8 +16,11 @@ final class AlterConfigsHandler extends ForwardingHandler<Request, Response> {
     @Override
     Response failure(Request request, ApiError error) {
         return Response.DEFAULT.withResponses(request.resources().stream()
-                .map(asked ->
-                        new ResourceResult(error.code(), error.message(), asked.resourceType(), asked.resourceName()))
+                .map(asked -> failureOf(asked, error))
                 .toList());
+    }
+
+    static ResourceResult failureOf(AlterConfigs.Resource asked, ApiError error) {
+        return new ResourceResult(error.code(), error.message(), asked.resourceType(), asked.resourceName());
     }
 }

@@ -1,10 +1,12 @@
 package spool.api;
 
-import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import spool.access.Access;
+import spool.access.Rights;
 import spool.api.Handler.Dispatch;
+import spool.metadata.AclOperation;
 import spool.net.Connections;
 import spool.net.Dispatcher;
 import spool.net.Exchange;
@@ -12,30 +14,35 @@ import spool.protocol.Api;
 import spool.protocol.ApiVersions;
 import spool.protocol.ApiVersions.VersionRange;
 import spool.protocol.ErrorCode;
+import spool.protocol.Fetch;
 import spool.protocol.MalformedMessageException;
 import spool.protocol.Message;
+import spool.protocol.Produce;
 import spool.protocol.RequestHeader;
 import spool.replica.Worker;
+import spool.runtime.World;
 
-/** Maps API keys to handlers, and takes each request to its handler's thread. */
+/** Maps API keys to handlers, and takes each request to its handler's thread, past its quotas and its guard. */
 final class ApiTable implements Dispatcher {
     private static final int FIRST_OWN_KEY = 1000;
 
     private record Entry<Q extends Message, R extends Message>(
-            Api<Q, R> api, Handler<Q, R> handler, Dispatch dispatch) {}
+            Api<Q, R> api, Guard<Q, R> guard, Handler<Q, R> handler, Dispatch dispatch) {}
 
     private final List<Entry<?, ?>> byKey = new ArrayList<>();
     private final List<Worker> workers;
-    private final Logger logger;
+    private final World world;
+    private final Access access;
 
-    ApiTable(List<Worker> workers, Logger logger) {
+    ApiTable(List<Worker> workers, World world, Access access) {
         this.workers = workers;
-        this.logger = logger;
+        this.world = world;
+        this.access = access;
     }
 
-    <Q extends Message, R extends Message> void serve(Api<Q, R> api, Handler<Q, R> handler) {
+    <Q extends Message, R extends Message> void serve(Api<Q, R> api, Guard<Q, R> guard, Handler<Q, R> handler) {
         while (byKey.size() <= api.key()) byKey.add(null);
-        byKey.set(api.key(), new Entry<>(api, handler, handler.dispatch()));
+        byKey.set(api.key(), new Entry<>(api, guard, handler, handler.dispatch()));
     }
 
     /** Spool's own requests are offered only to its nodes, since a client may not expect keys that Kafka lacks. */
@@ -64,22 +71,57 @@ final class ApiTable implements Dispatcher {
             refuse(exchange);
             return;
         }
-        Worker worker = workers.get(exchange.caller().number() % workers.size());
-        if (entry.dispatch == Dispatch.ON_WORKER) {
-            worker.loop().execute(() -> handle(entry, exchange, worker));
+        Rights rights = access.authorizer().rightsOf(exchange.caller());
+        Throttle throttle = access.quotas().areAnySet() && !isFromNode(header, rights)
+                ? Throttle.of(exchange, access.quotas(), world)
+                : Throttle.NONE;
+        int waitMs = throttle.waitMs();
+        if (waitMs > 0 && entry.dispatch != Dispatch.PIPELINED) {
+            exchange.reactor()
+                    .schedule(Math.min(waitMs, Throttle.MAX_HOLD_MS), () -> start(entry, exchange, rights, throttle));
         } else {
-            handle(entry, exchange, worker);
+            start(entry, exchange, rights, throttle);
         }
     }
 
-    private <Q extends Message, R extends Message> void handle(Entry<Q, R> entry, Exchange exchange, Worker worker) {
+    /** Replication and the quorum never wait for a quota. */
+    private static boolean isFromNode(RequestHeader header, Rights rights) {
+        int key = header.apiKey();
+        return Connections.NODE.equals(header.clientId())
+                && key != Produce.API.key()
+                && key != Fetch.API.key()
+                && rights.allowsOnCluster(AclOperation.CLUSTER_ACTION);
+    }
+
+    private <Q extends Message, R extends Message> void start(
+            Entry<Q, R> entry, Exchange exchange, Rights rights, Throttle throttle) {
+        Worker worker = workers.get(exchange.caller().number() % workers.size());
+        var call = new Call<>(entry.api, exchange, worker, rights, throttle);
+        Runnable work = throttle.timed(() -> handle(entry, call));
+        if (entry.dispatch == Dispatch.ON_WORKER) {
+            worker.loop().execute(work);
+        } else {
+            work.run();
+// A pipelined request can't be held back without being overtaken, so the next ones stay in the socket.
+int waitMs = entry.dispatch == Dispatch.PIPELINED ? throttle.waitMs() : 0;
+if (waitMs > 0) exchange.pauseReading(waitMs); }
+    }
+
+    private <Q extends Message, R extends Message> void handle(Entry<Q, R> entry, Call<R> call) {
+        Exchange exchange = call.exchange();
         try {
-            entry.handler.handle(exchange.readRequest(entry.api), new Call<>(entry.api, exchange, worker));
+            Q request = exchange.readRequest(entry.api);
+            call.throttle().onRequest(request);
+            if (call.rights() == Rights.UNLIMITED) {
+                entry.handler.handle(request, call);
+            } else {
+                entry.guard.pass(request, call, entry.handler);
+            }
         } catch (MalformedMessageException e) {
             exchange.answerByClosing("its " + entry.api + " request is malformed: " + e.getMessage());
         } catch (RuntimeException e) {
             // Our bug, but one odd request must not stop the node. A broken invariant is an Error, and does.
-            logger.log(Level.ERROR, "Failed to handle a " + entry.api + " request", e);
+            world.logger().log(Level.ERROR, "Failed to handle a " + entry.api + " request", e);
             exchange.answerByClosing("its request could not be handled");
         } finally {
             exchange.frame().release();

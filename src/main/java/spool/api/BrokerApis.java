@@ -1,10 +1,12 @@
 package spool.api;
 
 import java.util.List;
+import spool.access.Access;
 import spool.config.BrokerConfig;
 import spool.controller.ControllerClient;
 import spool.controller.ProducerIds;
 import spool.group.GroupCoordinator;
+import spool.metadata.AclOperation;
 import spool.metadata.MetadataCache;
 import spool.net.BufferPool;
 import spool.net.Dispatcher;
@@ -50,6 +52,7 @@ import spool.transaction.BrokerCalls;
 public record BrokerApis(
         World world,
         BrokerConfig config,
+        Access access,
         String clusterId,
         List<Worker> workers,
         MetadataCache metadata,
@@ -60,58 +63,99 @@ public record BrokerApis(
         BufferPool peersPool) {
 
     public Dispatcher dispatcher() {
-        var table = new ApiTable(workers, world.logger());
+        var table = new ApiTable(workers, world, access);
+        var topics = new TopicRights(metadata);
         var groups = new GroupCoordinator(world, config, metadata, controller);
         var transactions = new TransactionApis(this, groups);
-        table.serve(Produce.API, new ProduceHandler(replicas, transactions.enlistments()));
-        table.serve(Fetch.API, new FetchHandler(replicas, workers, config, world));
-        table.serve(ListOffsets.API, new ListOffsetsHandler(replicas, world.logger()));
-        table.serve(OffsetForLeaderEpoch.API, new OffsetForLeaderEpochHandler(replicas));
-        table.serve(DeleteRecords.API, new DeleteRecordsHandler(replicas));
+        table.serve(Produce.API, ProducerGuards.produce(), new ProduceHandler(replicas, transactions.enlistments()));
+        table.serve(Fetch.API, Guard.eachTopic(AclOperation.READ), new FetchHandler(replicas, workers, config, world));
+        table.serve(
+                ListOffsets.API,
+                Guard.eachTopic(AclOperation.DESCRIBE),
+                new ListOffsetsHandler(replicas, world.logger()));
+        table.serve(
+                OffsetForLeaderEpoch.API,
+                Guard.eachTopic(AclOperation.DESCRIBE),
+                new OffsetForLeaderEpochHandler(replicas));
+        table.serve(DeleteRecords.API, Guard.eachTopic(AclOperation.DELETE), new DeleteRecordsHandler(replicas));
 
         var replication =
                 new ReplicationHandlers(replicas, clusterId, config.listeners().interBrokerName(), peersPool);
-        table.serve(ReplicaReport.API, Handler.pipelined(replication::report));
-        table.serve(ReplicaFetch.API, Handler.pipelined(replication::fetch));
+        table.serve(ReplicaReport.API, Guard.nodesOnly(), Handler.pipelined(replication::report));
+        table.serve(ReplicaFetch.API, Guard.nodesOnly(), Handler.pipelined(replication::fetch));
 
-        table.serve(ApiVersions.API, new ApiVersionsHandler(table, () -> clusterId, config.nodeId()));
-        table.serve(Metadata.API, new MetadataHandler(metadata, controller, config, clusterId));
-        table.serve(DescribeCluster.API, new DescribeClusterHandler(metadata, clusterId, config.nodeId()));
-        table.serve(DescribeTopicPartitions.API, new DescribeTopicPartitionsHandler(metadata, config));
-        table.serve(DescribeConfigs.API, new DescribeConfigsHandler(metadata, config));
-        table.serve(ListConfigResources.API, new ListConfigResourcesHandler(metadata));
-        table.serve(AlterConfigs.API, new AlterConfigsHandler(controller));
-        table.serve(IncrementalAlterConfigs.API, new IncrementalAlterConfigsHandler(controller));
+        table.serve(ApiVersions.API, Guard.open(), new ApiVersionsHandler(table, () -> clusterId, config.nodeId()));
+        table.serve(
+                Metadata.API,
+                Guard.eachTopic(AclOperation.DESCRIBE),
+                new MetadataHandler(metadata, controller, config, clusterId));
+        table.serve(
+                DescribeCluster.API, Guard.open(), new DescribeClusterHandler(metadata, clusterId, config.nodeId()));
+        table.serve(
+                DescribeTopicPartitions.API,
+                Guard.eachTopic(AclOperation.DESCRIBE),
+                new DescribeTopicPartitionsHandler(metadata, config));
+        table.serve(DescribeConfigs.API, AdminGuards.describeConfigs(), new DescribeConfigsHandler(metadata, config));
+        table.serve(
+                ListConfigResources.API,
+                Guard.cluster(
+                        AclOperation.DESCRIBE_CONFIGS,
+                        (request, denial) -> ListConfigResources.Response.DEFAULT.withErrorCode(denial.code())),
+                new ListConfigResourcesHandler(metadata));
+        table.serve(AlterConfigs.API, AdminGuards.alterConfigs(), new AlterConfigsHandler(controller));
+        table.serve(
+                IncrementalAlterConfigs.API,
+                AdminGuards.patchConfigs(),
+                new IncrementalAlterConfigsHandler(controller));
 
-        table.serve(CreateTopics.API, new CreateTopicsHandler(controller));
-        table.serve(CreatePartitions.API, new CreatePartitionsHandler(controller));
-        table.serve(DeleteTopics.API, new DeleteTopicsHandler(controller));
-        table.serve(DescribeUserScramCredentials.API, new DescribeUserScramCredentialsHandler(metadata));
-        table.serve(AlterUserScramCredentials.API, new AlterUserScramCredentialsHandler(controller));
+        table.serve(CreateTopics.API, AdminGuards.createTopics(), new CreateTopicsHandler(controller));
+        table.serve(CreatePartitions.API, AdminGuards.createPartitions(), new CreatePartitionsHandler(controller));
+        table.serve(DeleteTopics.API, new AdminGuards(topics).deleteTopics(), new DeleteTopicsHandler(controller));
+        table.serve(DescribeUserScramCredentials.API,Guard.cluster(AclOperation.DESCRIBE, (request, denial) -> DescribeUserScramCredentials.Response.DEFAULT.withErrorCode(denial.code()).withErrorMessage(denial.message())), new DescribeUserScramCredentialsHandler(metadata));
+        var passwords = new AlterUserScramCredentialsHandler(controller); table.serve(AlterUserScramCredentials.API, Guard.cluster(AclOperation.ALTER, passwords::failure), passwords);
         NoLoginHandlers.addTo(table);
         new ClusterAdminHandlers(controller).addTo(table);
-        serveGroups(table, groups);
+        new AclHandlers(access, controller).addTo(table);
+        new QuotaHandlers(metadata, controller).addTo(table);
+        serveGroups(table, groups, topics);
         transactions.addTo(table);
         table.serve(
                 FindCoordinator.API,
+                FindCoordinatorHandler.guard(),
                 new FindCoordinatorHandler(metadata, List.of(groups.topic(), transactions.topic())));
         return table;
     }
 
-    private void serveGroups(ApiTable table, GroupCoordinator groups) {
+    private void serveGroups(ApiTable table, GroupCoordinator groups, TopicRights topics) {
         groups.start(metadata, replicas);
 
-        table.serve(JoinGroup.API, new JoinGroupHandler(groups));
-        table.serve(SyncGroup.API, new SyncGroupHandler(groups));
-        table.serve(Heartbeat.API, new HeartbeatHandler(groups));
-        table.serve(LeaveGroup.API, new LeaveGroupHandler(groups));
-        table.serve(ConsumerGroupHeartbeat.API, new ConsumerGroupHeartbeatHandler(groups));
-        table.serve(OffsetCommit.API, new OffsetCommitHandler(groups));
-        table.serve(OffsetFetch.API, new OffsetFetchHandler(groups));
-        table.serve(OffsetDelete.API, new OffsetDeleteHandler(groups));
-        table.serve(ListGroups.API, new ListGroupsHandler(groups));
-        table.serve(DescribeGroups.API, new DescribeGroupsHandler(groups));
-        table.serve(ConsumerGroupDescribe.API, new ConsumerGroupDescribeHandler(groups));
-        table.serve(DeleteGroups.API, new DeleteGroupsHandler(groups));
+        table.serve(
+                JoinGroup.API,
+                GroupGuards.member(JoinGroup.Request::groupId, JoinGroup.Response.DEFAULT::withErrorCode),
+                new JoinGroupHandler(groups));
+        table.serve(
+                SyncGroup.API,
+                GroupGuards.member(SyncGroup.Request::groupId, SyncGroup.Response.DEFAULT::withErrorCode),
+                new SyncGroupHandler(groups));
+        table.serve(
+                Heartbeat.API,
+                GroupGuards.member(Heartbeat.Request::groupId, Heartbeat.Response.DEFAULT::withErrorCode),
+                new HeartbeatHandler(groups));
+        table.serve(
+                LeaveGroup.API,
+                GroupGuards.member(LeaveGroup.Request::groupId, LeaveGroup.Response.DEFAULT::withErrorCode),
+                new LeaveGroupHandler(groups));
+        table.serve(
+                ConsumerGroupHeartbeat.API,
+                new GroupGuards(topics).consumerHeartbeat(),
+                new ConsumerGroupHeartbeatHandler(groups));
+        table.serve(OffsetCommit.API, new GroupGuards(topics).offsetCommit(), new OffsetCommitHandler(groups));
+        table.serve(OffsetFetch.API, new OffsetFetchGuard(topics), new OffsetFetchHandler(groups));
+        table.serve(OffsetDelete.API, GroupGuards.offsetDelete(), new OffsetDeleteHandler(groups));
+        table.serve(ListGroups.API, GroupGuards.list(), new ListGroupsHandler(groups));
+        table.serve(DescribeGroups.API, GroupGuards.describe(), new DescribeGroupsHandler(groups));
+        table.serve(
+                ConsumerGroupDescribe.API, GroupGuards.describeConsumers(), new ConsumerGroupDescribeHandler(groups));
+        table.serve(DeleteGroups.API, GroupGuards.delete(), new DeleteGroupsHandler(groups));
     }
 }

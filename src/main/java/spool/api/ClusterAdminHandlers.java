@@ -1,8 +1,10 @@
 package spool.api;
 
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import spool.controller.ControllerClient;
+import spool.metadata.AclOperation;
 import spool.protocol.AddRaftVoter;
 import spool.protocol.Api;
 import spool.protocol.ApiError;
@@ -26,6 +28,7 @@ record ClusterAdminHandlers(ControllerClient controller) {
         forward(
                 table,
                 DescribeQuorum.API,
+                AclOperation.DESCRIBE,
                 request -> TIMEOUT_MS,
                 error -> DescribeQuorum.Response.DEFAULT
                         .withErrorCode(error.code())
@@ -33,38 +36,38 @@ record ClusterAdminHandlers(ControllerClient controller) {
         forward(
                 table,
                 AddRaftVoter.API,
+                AclOperation.ALTER,
                 AddRaftVoter.Request::timeoutMs,
                 error -> new AddRaftVoter.Response(0, error.code(), error.message()));
         forward(
                 table,
                 RemoveRaftVoter.API,
+                AclOperation.ALTER,
                 request -> TIMEOUT_MS,
                 error -> new RemoveRaftVoter.Response(0, error.code(), error.message()));
         forward(
                 table,
                 UnregisterBroker.API,
+                AclOperation.ALTER,
                 request -> TIMEOUT_MS,
                 error -> new UnregisterBroker.Response(0, error.code(), error.message()));
         forward(
                 table,
                 UnregisterController.API,
+                AclOperation.ALTER,
                 request -> TIMEOUT_MS,
                 error -> new UnregisterController.Response(0, error.code(), error.message()));
-        table.serve(ElectLeaders.API, new ElectLeadersHandler(controller));
+        var elections = new ElectLeadersHandler(controller);
+        table.serve(ElectLeaders.API, Guard.cluster(AclOperation.ALTER, elections::failure), elections);
     }
 
     private <Q extends Message, R extends Message> void forward(
-            ApiTable table, Api<Q, R> api, ToIntFunction<Q> timeoutOf, Function<ApiError, R> failureFor) {
-        table.serve(api, new ForwardingHandler<>(api, controller) {
-            @Override
-            int timeoutMs(Q request) {
-                return timeoutOf.applyAsInt(request);
-            }
-
-            @Override
-            R failure(Q request, ApiError error) {
-                return failureFor.apply(error);
-            }
-        });
+            ApiTable table,
+            Api<Q, R> api,
+            AclOperation needed,
+            ToIntFunction<Q> timeoutOf,
+            Function<ApiError, R> failureFor) {
+        BiFunction<Q, ApiError, R> failure = (request, error) -> failureFor.apply(error);
+        table.serve(api, Guard.cluster(needed, failure), ForwardingHandler.of(api, controller, timeoutOf, failure));
     }
 }

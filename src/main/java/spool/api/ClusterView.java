@@ -17,11 +17,6 @@ import spool.runtime.Address;
  * The cluster as one caller can reach it: only the brokers that are up, at their addresses on the caller's listener.
  */
 record ClusterView(MetadataImage image, Caller caller) {
-    /** Bits numbered by Kafka's ACL operations. With no authorizer, all that apply are allowed. */
-    static final int TOPIC_OPERATIONS = 0b1101_1111_1000;
-
-    static final int CLUSTER_OPERATIONS = 0b1_1111_1010_0000;
-
     record Reachable(int id, Address address, String rack, boolean isFenced) {}
 
     List<Reachable> brokers(boolean includeFenced) {

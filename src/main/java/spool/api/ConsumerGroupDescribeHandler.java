@@ -1,6 +1,7 @@
 package spool.api;
 
 import spool.group.GroupCoordinator;
+import spool.protocol.ApiError;
 import spool.protocol.ConsumerGroupDescribe.DescribedGroup;
 import spool.protocol.ConsumerGroupDescribe.Request;
 import spool.protocol.ConsumerGroupDescribe.Response;
@@ -13,15 +14,21 @@ final class ConsumerGroupDescribeHandler extends GroupHandler<Request, Response>
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        int operations = authorizedOperations(request.includeAuthorizedOperations());
+
         groups.askEach(
                 request.groupIds(),
                 id -> id,
-                (shard, id) -> shard.describeConsumer(id).withAuthorizedOperations(operations),
-                (id, error) -> DescribedGroup.DEFAULT
-                        .withGroupId(id)
-                        .withErrorCode(error.code())
-                        .withErrorMessage(error.message()),
+                (shard, id) -> shard.describeConsumer(id)
+                        .withAuthorizedOperations(
+                                authorizedOperations(request.includeAuthorizedOperations(), call, id)),
+                ConsumerGroupDescribeHandler::failure,
                 described -> call.reply(new Response(0, described)));
+    }
+
+    static DescribedGroup failure(String id, ApiError error) {
+        return DescribedGroup.DEFAULT
+                .withGroupId(id)
+                .withErrorCode(error.code())
+                .withErrorMessage(error.message());
     }
 }

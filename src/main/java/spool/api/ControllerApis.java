@@ -1,9 +1,11 @@
 package spool.api;
 
 import java.util.List;
+import spool.access.Access;
 import spool.config.BrokerConfig;
 import spool.controller.Controller;
 import spool.controller.ControllerClient;
+import spool.metadata.AclOperation;
 import spool.net.Dispatcher;
 import spool.protocol.ApiVersions;
 import spool.protocol.DescribeCluster;
@@ -17,18 +19,31 @@ import spool.runtime.World;
 public record ControllerApis(
         World world,
         BrokerConfig config,
+        Access access,
         List<Worker> workers,
         Quorum quorum,
         Controller controller,
         ControllerClient active) {
     public Dispatcher dispatcher() {
-        var table = new ApiTable(workers, world.logger());
-        table.serve(ApiVersions.API, new ApiVersionsHandler(table, quorum::clusterId, config.nodeId()));
-        table.serve(QuorumCall.API, Handler.pipelined((request, call) -> quorum.handle(request, call::reply)));
-        table.serve(Forward.API, Handler.pipelined((request, call) -> controller.handle(request, call::reply)));
-        table.serve(DescribeCluster.API, new DescribeControllersHandler(quorum));
+        var table = new ApiTable(workers, world, access);
+        table.serve(ApiVersions.API, Guard.open(), new ApiVersionsHandler(table, quorum::clusterId, config.nodeId()));
+        table.serve(
+                QuorumCall.API,
+                Guard.nodesOnly(),
+                Handler.pipelined((request, call) -> quorum.handle(request, call::reply)));
+        table.serve(
+                Forward.API,
+                Guard.nodesOnly(),
+                Handler.pipelined((request, call) -> controller.handle(request, call::reply)));
+        table.serve(
+                DescribeCluster.API,
+                Guard.cluster(
+                        AclOperation.ALTER,
+                        (request, denial) -> DescribeCluster.Response.DEFAULT.withErrorCode(denial.code())),
+                new DescribeControllersHandler(quorum));
         new ClusterAdminHandlers(active).addTo(table);
         NoLoginHandlers.addTo(table);
+        new AclHandlers(access, active).addTo(table);
         return table;
     }
 }

@@ -29,12 +29,11 @@ final class DeleteRecordsHandler implements Handler<Request, Response> {
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        all(request.topics(), topic -> delete(topic, request.timeoutMs()))
+        all(request.topics(), topic -> delete(call.topic(replicas, topic.name()), topic, request.timeoutMs()))
                 .thenAccept(topics -> call.reply(Response.DEFAULT.withTopics(topics)));
     }
 
-    private CompletableFuture<TopicResult> delete(TopicQuery query, int timeoutMs) {
-        LocalTopic topic = replicas.topic(query.name());
+    private static CompletableFuture<TopicResult> delete(LocalTopic topic, TopicQuery query, int timeoutMs) {
         return all(query.partitions(), partition -> delete(topic, partition, timeoutMs))
                 .thenApply(partitions -> new TopicResult(query.name(), partitions));
     }

@@ -37,16 +37,16 @@ final class DescribeClusterHandler implements Handler<Request, Response> {
                         broker.rack(),
                         broker.isFenced()))
                 .toList();
-        call.reply(description(request, brokers)
+        call.reply(description(request, call, brokers)
                 .withClusterId(clusterId)
                 .withControllerId(cluster.standInController(nodeId)));
     }
 
-    static Response description(Request request, List<Broker> nodes) {
+    static Response description(Request request, Call<?> call, List<Broker> nodes) {
         Response response =
                 Response.DEFAULT.withEndpointType(request.endpointType()).withBrokers(nodes);
         return request.includeClusterAuthorizedOperations()
-                ? response.withClusterAuthorizedOperations(ClusterView.CLUSTER_OPERATIONS)
+                ? response.withClusterAuthorizedOperations(call.rights().operationsOnCluster())
                 : response;
     }
 

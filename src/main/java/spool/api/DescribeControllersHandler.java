@@ -32,7 +32,7 @@ final class DescribeControllersHandler implements Handler<Request, Response> {
         List<Broker> voters = quorum.voters().stream()
                 .map(voter -> new Broker(voter.id(), voter.host(), voter.port(), null, false))
                 .toList();
-        call.reply(DescribeClusterHandler.description(request, voters)
+        call.reply(DescribeClusterHandler.description(request, call, voters)
                 .withClusterId(Objects.requireNonNullElse(quorum.clusterId(), ""))
                 .withControllerId(quorum.leader() == null ? -1 : quorum.leader().id()));
     }

@@ -18,11 +18,13 @@ final class DescribeGroupsHandler extends GroupHandler<Request, Response> {
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        int operations = authorizedOperations(request.includeAuthorizedOperations());
+
         groups.askEach(
                 request.groups(),
                 id -> id,
-                (shard, id) -> shard.describeClassic(id).withAuthorizedOperations(operations),
+                (shard, id) -> shard.describeClassic(id)
+                        .withAuthorizedOperations(
+                                authorizedOperations(request.includeAuthorizedOperations(), call, id)),
                 (id, error) -> failure(id, error, call.version()),
                 described -> call.reply(new Response(0, described)));
     }

@@ -31,7 +31,7 @@ final class DescribeProducersHandler implements Handler<Request, Response> {
             Gathering<PartitionResult> partitions = topics.nextPartOf(
                     query.partitionIndexes().size(), results -> new TopicResult(query.name(), results));
             for (int index : query.partitionIndexes()) {
-                describe(replicas.topic(query.name()), index, partitions.nextPart());
+                describe(call.topic(replicas, query.name()), index, partitions.nextPart());
             }
         }
     }

@@ -11,6 +11,7 @@ import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.metadata.MetadataCache;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.ResourceType;
 import spool.metadata.TopicImage;
 import spool.protocol.DescribeTopicPartitions.Cursor;
 import spool.protocol.DescribeTopicPartitions.PartitionResult;
@@ -36,7 +37,7 @@ final class DescribeTopicPartitionsHandler implements Handler<Request, Response>
     public void handle(Request request, Call<Response> call) {
         var cluster = new ClusterView(metadata.image(), call.caller());
         Stream<String> asked = request.topics().isEmpty()
-                ? cluster.image().topics().stream().map(TopicImage::name)
+                ? cluster.image().topics().stream().map(TopicImage::name).filter(call::maySee)
                 : request.topics().stream().map(TopicQuery::name);
         NavigableSet<String> names = asked.collect(Collectors.toCollection(TreeSet::new));
         Cursor cursor = request.cursor();
@@ -49,14 +50,19 @@ final class DescribeTopicPartitionsHandler implements Handler<Request, Response>
             return;
         }
         int pageSize = Math.max(1, Math.min(request.responsePartitionLimit(), maxPageSize));
-        call.reply(page(cluster, names, Objects.requireNonNullElse(cursor, Cursor.DEFAULT), pageSize));
+        call.reply(page(call, cluster, names, Objects.requireNonNullElse(cursor, Cursor.DEFAULT), pageSize));
     }
 
-    private static Response page(ClusterView cluster, NavigableSet<String> names, Cursor start, int pageSize) {
+    private static Response page(
+            Call<?> call, ClusterView cluster, NavigableSet<String> names, Cursor start, int pageSize) {
         var topics = new ArrayList<TopicResult>();
         int room = pageSize;
         for (String name : names.tailSet(start.topicName(), true)) {
             if (room == 0) return new Response(0, topics, new Cursor(name, 0));
+            if (!call.mayUse(name)) {
+                topics.add(failure(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED));
+                continue;
+            }
             TopicImage topic = cluster.image().topic(name);
             if (topic == null) {
                 topics.add(failure(name, ClusterView.errorForMissing(name)));
@@ -69,7 +75,12 @@ final class DescribeTopicPartitionsHandler implements Handler<Request, Response>
                     .map(state -> describe(state, cluster))
                     .toList();
             topics.add(new TopicResult(
-                    ErrorCode.NONE, name, topic.id(), topic.isInternal(), partitions, ClusterView.TOPIC_OPERATIONS));
+                    ErrorCode.NONE,
+                    name,
+                    topic.id(),
+                    topic.isInternal(),
+                    partitions,
+                    call.rights().operationsOn(ResourceType.TOPIC, name)));
             if (to < count) return new Response(0, topics, new Cursor(name, to));
             room -= to - from;
         }

@@ -34,7 +34,7 @@ final class FetchHandler implements Handler<Request, Response> {
     @Override
     public void handle(Request request, Call<Response> call) {
         FetchSessions sessions = sessionsByWorker.get(workerIndex(request, call));
-        sessions.worker().loop().execute(() -> sessions.fetch(request, call));
+        sessions.worker().loop().execute(call.throttle().timed(() -> sessions.fetch(request, call)));
     }
 
     /** Any worker can read any partition, but the owner of one hears first that it has new records. */

@@ -134,12 +134,14 @@ final class FetchSession {
      * Only the first partition with records may go over the limits, by one batch, so that none is ever stuck (KIP-74).
      */
     private boolean readLively() {
-        int maxBytes = Math.min(request.maxBytes(), brokerMaxBytes);
+        boolean isInQuota = !call.throttle().isOutOfBytes();
+        int maxBytes = isInQuota ? Math.min(request.maxBytes(), brokerMaxBytes) : 0;
         long totalBytes = 0;
         boolean isUrgent = false;
         namesLeaders = false;
         for (FetchedPartition partition : lively) {
-            fetcher.read(partition, request, call, (int) Math.max(0, maxBytes - totalBytes), totalBytes == 0);
+            fetcher.read(
+                    partition, request, call, (int) Math.max(0, maxBytes - totalBytes), isInQuota && totalBytes == 0);
             totalBytes += partition.result().records().sizeBytes();
             isUrgent |= partition.isUrgent();
             namesLeaders |= partition.result().currentLeader().leaderId() != TopicImage.NO_LEADER;

@@ -1,10 +1,15 @@
 package spool.api;
 
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import spool.coordinator.InternalTopic;
+import spool.metadata.AclOperation;
 import spool.metadata.MetadataCache;
+import spool.metadata.ResourceType;
 import spool.metadata.TopicImage;
+import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
 import spool.protocol.FindCoordinator.Coordinator;
 import spool.protocol.FindCoordinator.Request;
@@ -15,6 +20,7 @@ import spool.protocol.FindCoordinator.Response;
  * waits for it, where Kafka tells the client to ask again. */
 final class FindCoordinatorHandler implements Handler<Request, Response> {
 
+    private static final int TRANSACTION_KEY = 1;
     private static final int FIRST_BATCHED_VERSION = 4;
 
     private final MetadataCache metadata;
@@ -42,6 +48,28 @@ final class FindCoordinatorHandler implements Handler<Request, Response> {
             List<ClusterView.Reachable> brokers = cluster.brokers(false);
             reply(request, call, key -> find(key, topic, brokers));
         }));
+    }
+
+    /** DESCRIBE on each group or transactional id. One who may ask for none does not cause the topic to be created. */
+    static Guard<Request, Response> guard() {
+        return (request, call, handler) -> {
+            ResourceType type =
+                    request.keyType() == TRANSACTION_KEY ? ResourceType.TRANSACTIONAL_ID : ResourceType.GROUP;
+            BiFunction<String, ApiError, Coordinator> refusal =
+                    (key, denial) -> failure(key, denial.code(), denial.message());
+            Guard.Rule<String> rule = Guard.need(AclOperation.DESCRIBE, type, key -> key);
+            List<String> asked =
+                    call.version() >= FIRST_BATCHED_VERSION ? request.coordinatorKeys() : List.of(request.key());
+            var keys = Screened.of(asked, call.rights(), rule, refusal);
+            if (keys.allowed().isEmpty()) {
+                Iterator<Coordinator> refusals = keys.refusals().iterator();
+                reply(request, call, key -> refusals.next());
+            } else {
+                handler.handle(
+                        request.withCoordinatorKeys(keys.allowed()),
+                        call.amended(response -> response.withCoordinators(keys.after(response.coordinators()))));
+            }
+        };
     }
 
     private static Coordinator find(String key, TopicImage topic, List<ClusterView.Reachable> brokers) {

@@ -1,5 +1,7 @@
 package spool.api;
 
+import java.util.function.BiFunction;
+import java.util.function.ToIntFunction;
 import spool.controller.ControllerClient;
 import spool.protocol.Api;
 import spool.protocol.ApiError;
@@ -38,5 +40,23 @@ abstract class ForwardingHandler<Q extends Message, R extends Message> implement
                 Math.max(timeoutMs(request), MIN_TIMEOUT_MS),
                 call::reply,
                 () -> call.reply(failure(request, timedOut)));
+    }
+
+    static <Q extends Message, R extends Message> Handler<Q, R> of(
+            Api<Q, R> api,
+            ControllerClient controller,
+            ToIntFunction<Q> timeoutOf,
+            BiFunction<Q, ApiError, R> failureFor) {
+        return new ForwardingHandler<>(api, controller) {
+            @Override
+            int timeoutMs(Q request) {
+                return timeoutOf.applyAsInt(request);
+            }
+
+            @Override
+            R failure(Q request, ApiError error) {
+                return failureFor.apply(request, error);
+            }
+        };
     }
 }

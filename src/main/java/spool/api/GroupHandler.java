@@ -3,13 +3,11 @@ package spool.api;
 import java.util.Objects;
 import spool.group.GroupCoordinator;
 import spool.group.Requester;
+import spool.metadata.ResourceType;
 import spool.protocol.Message;
 
 /** A handler whose work is done on a group's shard, so that the reactor only has to pass it on. */
 abstract class GroupHandler<Q extends Message, R extends Message> implements Handler<Q, R> {
-    /** Read, delete, describe, and describe and alter settings. With no authorizer, all are allowed. */
-    private static final int GROUP_OPERATIONS = 0b1101_0100_1000;
-
     private static final int NOT_ASKED_FOR = Integer.MIN_VALUE;
 
     final GroupCoordinator groups;
@@ -28,7 +26,7 @@ abstract class GroupHandler<Q extends Message, R extends Message> implements Han
         return new Requester(clientId, "/" + call.caller().address().host(), call.version());
     }
 
-    static int authorizedOperations(boolean areAskedFor) {
-        return areAskedFor ? GROUP_OPERATIONS : NOT_ASKED_FOR;
+    static int authorizedOperations(boolean areAskedFor, Call<?> call, String groupId) {
+        return areAskedFor ? call.rights().operationsOn(ResourceType.GROUP, groupId) : NOT_ASKED_FOR;
     }
 }

@@ -55,7 +55,7 @@ final class InitProducerIdHandler extends TransactionHandler<Request, Response> 
         return new Response(0, ErrorCode.NONE, producer.id(), producer.epoch());
     }
 
-    private static Response failure(ErrorCode error) {
+    static Response failure(ErrorCode error) {
         return success(Producer.NONE).withErrorCode(error);
     }
 }

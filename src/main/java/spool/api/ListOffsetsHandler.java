@@ -54,7 +54,7 @@ final class ListOffsetsHandler implements Handler<Request, Response> {
     }
 
     private TopicResult answerTopic(TopicQuery query, boolean onlyCommitted, Call<Response> call) {
-        LocalTopic topic = replicas.topic(query.name());
+        LocalTopic topic = call.topic(replicas, query.name());
         var results = new ArrayList<PartitionResult>();
         for (PartitionQuery partition : query.partitions()) {
             PartitionResult result = PartitionResult.DEFAULT.withPartitionIndex(partition.partitionIndex());

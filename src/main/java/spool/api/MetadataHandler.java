@@ -12,8 +12,10 @@ import spool.config.BrokerSettings;
 import spool.controller.ControllerClient;
 import spool.metadata.MetadataCache;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.ResourceType;
 import spool.metadata.TopicImage;
 import spool.metadata.TopicNames;
+import spool.protocol.ApiError;
 import spool.protocol.CreateTopics;
 import spool.protocol.ErrorCode;
 import spool.protocol.Metadata.Broker;
@@ -52,34 +54,43 @@ final class MetadataHandler implements Handler<Request, Response> {
         List<CreateTopics.NewTopic> missing =
                 metadata.image().inForce(config).get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE)
                                 && request.allowAutoTopicCreation()
-                        ? missing(request)
+                        ? missing(request, call)
                         : List.of();
-        if (missing.isEmpty()) {
-            reply(request, call, Map.of());
+        var errors = new HashMap<String, ErrorCode>();
+        var creations = new ArrayList<CreateTopics.NewTopic>();
+        for (CreateTopics.NewTopic topic : missing) {
+            ApiError denial = AdminGuards.checkCreation(call.rights(), topic.name());
+            if (denial.isError()) {
+                errors.put(topic.name(), denial.code());
+            } else {
+                creations.add(topic);
+            }
+        }
+        if (creations.isEmpty()) {
+            reply(request, call, errors);
             return;
         }
         Loop worker = call.worker().loop();
         controller.send(
                 CreateTopics.API,
-                CreateTopics.Request.DEFAULT.withTopics(missing),
+                CreateTopics.Request.DEFAULT.withTopics(creations),
                 CREATE_TIMEOUT_MS,
-                created -> worker.execute(() -> reply(request, call, errorsIn(created))),
-                () -> worker.execute(() -> reply(request, call, Map.of())));
+                created -> worker.execute(() -> reply(request, call, withErrorsIn(created, errors))),
+                () -> worker.execute(() -> reply(request, call, errors)));
     }
 
-    private List<CreateTopics.NewTopic> missing(Request request) {
+    private List<CreateTopics.NewTopic> missing(Request request, Call<?> call) {
         var missing = new LinkedHashMap<String, CreateTopics.NewTopic>();
         for (TopicQuery query : Objects.requireNonNullElse(request.topics(), List.<TopicQuery>of())) {
             String name = query.name();
             if (isById(query) || metadata.image().topic(name) != null) continue;
-            if (TopicNames.faultIn(name).isPresent() || TopicNames.isInternal(name)) continue;
+            if (TopicNames.faultIn(name).isPresent() || TopicNames.isInternal(name) || !call.maySee(name)) continue;
             missing.put(name, new CreateTopics.NewTopic(name, -1, -1, List.of(), List.of()));
         }
         return List.copyOf(missing.values());
     }
 
-    private static Map<String, ErrorCode> errorsIn(CreateTopics.Response created) {
-        var errors = new HashMap<String, ErrorCode>();
+    private static Map<String, ErrorCode> withErrorsIn(CreateTopics.Response created, Map<String, ErrorCode> errors) {
         for (CreateTopics.TopicResult topic : created.topics()) {
             boolean existed =
                     topic.errorCode() == ErrorCode.NONE || topic.errorCode() == ErrorCode.TOPIC_ALREADY_EXISTS;
@@ -93,7 +104,9 @@ final class MetadataHandler implements Handler<Request, Response> {
         var topics = new ArrayList<TopicResult>();
         // Version 0 has no null, so there an empty list means every topic.
         if (request.topics() == null || (request.topics().isEmpty() && call.version() == 0)) {
-            for (TopicImage topic : cluster.image().topics()) topics.add(describe(topic, cluster, request));
+            for (TopicImage topic : cluster.image().topics()) {
+                if (call.maySee(topic.name())) topics.add(describe(topic, cluster, request, call));
+            }
         } else {
             var answered = new HashSet<String>();
             for (TopicQuery query : request.topics()) {
@@ -101,10 +114,17 @@ final class MetadataHandler implements Handler<Request, Response> {
                 TopicImage topic = isById(query)
                         ? cluster.image().topic(query.topicId())
                         : cluster.image().topic(query.name());
-                topics.add(
-                        topic != null
-                                ? describe(topic, cluster, request)
-                                : notFound(query, creationErrors, call.version()));
+                boolean isDenied =
+                        isById(query) ? topic != null && !call.mayUse(topic.name()) : !call.mayUse(query.name());
+                if (isDenied) {
+                    topics.add(notFound(query, creationErrors, call.version())
+                            .withErrorCode(ErrorCode.TOPIC_AUTHORIZATION_FAILED));
+                } else {
+                    topics.add(
+                            topic != null
+                                    ? describe(topic, cluster, request, call)
+                                    : notFound(query, creationErrors, call.version()));
+                }
             }
         }
         var brokers = new ArrayList<Broker>();
@@ -119,7 +139,7 @@ final class MetadataHandler implements Handler<Request, Response> {
                 .withTopics(topics);
         call.reply(
                 request.includeClusterAuthorizedOperations()
-                        ? response.withClusterAuthorizedOperations(ClusterView.CLUSTER_OPERATIONS)
+                        ? response.withClusterAuthorizedOperations(call.rights().operationsOnCluster())
                         : response);
     }
 
@@ -140,7 +160,7 @@ final class MetadataHandler implements Handler<Request, Response> {
                 .withErrorCode(creationErrors.getOrDefault(query.name(), ClusterView.errorForMissing(query.name())));
     }
 
-    private static TopicResult describe(TopicImage topic, ClusterView cluster, Request request) {
+    private static TopicResult describe(TopicImage topic, ClusterView cluster, Request request, Call<?> call) {
         var partitions = new ArrayList<PartitionResult>(topic.partitions().size());
         for (PartitionState state : topic.partitions()) {
             int leader = cluster.leaderOf(state);
@@ -155,7 +175,7 @@ final class MetadataHandler implements Handler<Request, Response> {
                     cluster.offlineReplicasOf(state)));
         }
         int operations = request.includeTopicAuthorizedOperations()
-                ? ClusterView.TOPIC_OPERATIONS
+                ? call.rights().operationsOn(ResourceType.TOPIC, topic.name())
                 : TopicResult.DEFAULT.topicAuthorizedOperations();
         return new TopicResult(ErrorCode.NONE, topic.name(), topic.id(), topic.isInternal(), partitions, operations);
     }

@@ -1,6 +1,5 @@
 package spool.api;
 
-import java.util.ArrayList;
 import spool.group.GroupCoordinator;
 import spool.protocol.ErrorCode;
 import spool.protocol.OffsetCommit.PartitionResult;
@@ -33,12 +32,13 @@ final class OffsetCommitHandler extends GroupHandler<Request, Response> {
     }
 
     static Response failure(Request request, ErrorCode error) {
-        var topics = new ArrayList<TopicResult>();
-        for (TopicCommit topic : request.topics()) {
-            var partitions = topic.partitions().stream()
-                    .map(partition -> new PartitionResult(partition.partitionIndex(), error));
-            topics.add(new TopicResult(topic.name(), topic.topicId(), partitions.toList()));
-        }
-        return Response.DEFAULT.withTopics(topics);
+        return Response.DEFAULT.withTopics(
+                request.topics().stream().map(topic -> failure(topic, error)).toList());
+    }
+
+    static TopicResult failure(TopicCommit topic, ErrorCode error) {
+        var partitions =
+                topic.partitions().stream().map(partition -> new PartitionResult(partition.partitionIndex(), error));
+        return new TopicResult(topic.name(), topic.topicId(), partitions.toList());
     }
 }

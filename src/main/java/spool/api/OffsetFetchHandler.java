@@ -25,13 +25,21 @@ final class OffsetFetchHandler extends GroupHandler<Request, Response> {
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        boolean isBatched = call.version() >= FIRST_BATCHED_VERSION;
+
         groups.askEach(
-                isBatched ? request.groups() : List.of(onlyGroupIn(request)),
+                groupsIn(request, call.version()),
                 GroupQuery::groupId,
                 (shard, query) -> shard.offsets().fetch(query, request.requireStable()),
                 (query, error) -> failure(query, error.code(), call.version()),
-                results -> call.reply(isBatched ? Response.DEFAULT.withGroups(results) : unbatched(results.get(0))));
+                results -> call.reply(responseOf(results, call.version())));
+    }
+
+    static List<GroupQuery> groupsIn(Request request, int version) {
+        return version >= FIRST_BATCHED_VERSION ? request.groups() : List.of(onlyGroupIn(request));
+    }
+
+    static Response responseOf(List<GroupResult> results, int version) {
+        return version >= FIRST_BATCHED_VERSION ? Response.DEFAULT.withGroups(results) : unbatched(results.get(0));
     }
 
     private static GroupQuery onlyGroupIn(Request request) {
@@ -48,7 +56,7 @@ final class OffsetFetchHandler extends GroupHandler<Request, Response> {
         return Response.DEFAULT.withErrorCode(group.errorCode()).withTopics(topics.toList());
     }
 
-    private static GroupResult failure(GroupQuery query, ErrorCode error, int version) {
+    static GroupResult failure(GroupQuery query, ErrorCode error, int version) {
         var topics = new ArrayList<TopicResult>();
         if (version < FIRST_VERSION_WITH_GROUP_ERROR) {
             for (TopicQuery topic : query.topics()) {

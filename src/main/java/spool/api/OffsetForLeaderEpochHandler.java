@@ -24,12 +24,12 @@ final class OffsetForLeaderEpochHandler implements Handler<Request, Response> {
 
     @Override
     public void handle(Request request, Call<Response> call) {
-        call.reply(Response.DEFAULT.withTopics(
-                request.topics().stream().map(this::answerTopic).toList()));
+        call.reply(Response.DEFAULT.withTopics(request.topics().stream()
+                .map(query -> answerTopic(call.topic(replicas, query.topic()), query))
+                .toList()));
     }
 
-    private TopicResult answerTopic(TopicQuery query) {
-        LocalTopic topic = replicas.topic(query.topic());
+    private static TopicResult answerTopic(LocalTopic topic, TopicQuery query) {
         return new TopicResult(
                 query.topic(),
                 query.partitions().stream()

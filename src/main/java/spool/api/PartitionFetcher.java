@@ -35,7 +35,7 @@ record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Log
         int version = call.version();
         PartitionQuery query = partition.query();
         LocalTopic topic =
-                replicas.topic(partition.key().topic(), partition.key().topicId());
+                call.topic(replicas, partition.key().topic(), partition.key().topicId());
         Replica replica = topic.replica(query.partition());
         ReplicaView view = replica == null ? null : replica.view();
         ErrorCode error = view == null ? topic.whyMissing(query.partition()) : errorIn(view, query, request);

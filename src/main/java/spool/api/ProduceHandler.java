@@ -63,7 +63,7 @@ final class ProduceHandler implements Handler<Request, Response> {
     public void handle(Request request, Call<Response> call) {
         var produce = new InProgress(request, call);
         for (TopicData data : request.topicData()) {
-            LocalTopic topic = replicas.topic(data.name(), data.topicId());
+            LocalTopic topic = call.topic(replicas, data.name(), data.topicId());
             var results = new PartitionResult[data.partitionData().size()];
             produce.topics.add(new TopicResult(data.name(), data.topicId(), Arrays.asList(results)));
             for (int i = 0; i < results.length; i++) {
@@ -71,6 +71,16 @@ final class ProduceHandler implements Handler<Request, Response> {
             }
         }
         produce.onPartDone();
+    }
+
+    static Response failure(Request request, ErrorCode error) {
+        var topics = new ArrayList<TopicResult>();
+        for (TopicData topic : request.topicData()) {
+            var results = topic.partitionData().stream()
+                    .map(data -> NOT_STORED.withIndex(data.index()).withErrorCode(error));
+            topics.add(new TopicResult(topic.name(), topic.topicId(), results.toList()));
+        }
+        return new Response(topics, 0, List.of());
     }
 
     /** Many producers take a code that they do not expect here for fatal. */
@@ -167,7 +177,7 @@ final class ProduceHandler implements Handler<Request, Response> {
 
             @Override
             public void run() {
-                replica.worker().turns().run(call.caller(), this::append);
+                replica.worker().turns().run(call.caller(), call.throttle().timed(this::append));
             }
 
             private void append() {

@@ -2,6 +2,7 @@ package spool.api;
 
 import spool.coordinator.InternalTopic;
 import spool.group.GroupCoordinator;
+import spool.metadata.AclOperation;
 import spool.protocol.AddOffsetsToTxn;
 import spool.protocol.AddPartitionsToTxn;
 import spool.protocol.DescribeProducers;
@@ -45,15 +46,27 @@ final class TransactionApis {
 
     void addTo(ApiTable table) {
         transactions.start(broker.metadata(), broker.replicas());
-        table.serve(InitProducerId.API, new InitProducerIdHandler(transactions, broker.producerIds(), broker.config()));
-        table.serve(AddPartitionsToTxn.API, additions);
-        table.serve(AddOffsetsToTxn.API, new AddOffsetsToTxnHandler(transactions, groups.topic()));
-        table.serve(TxnOffsetCommit.API, new TxnOffsetCommitHandler(groups, broker.replicas(), enlistments));
-        table.serve(EndTxn.API, new EndTxnHandler(transactions));
-        table.serve(WriteTxnMarkers.API, markers);
-        table.serve(DescribeTransactions.API, new DescribeTransactionsHandler(transactions));
-        table.serve(ListTransactions.API, new ListTransactionsHandler(transactions));
-        table.serve(DescribeProducers.API, new DescribeProducersHandler(broker.replicas()));
+        table.serve(
+                InitProducerId.API,
+                ProducerGuards.initProducerId(),
+                new InitProducerIdHandler(transactions, broker.producerIds(), broker.config()));
+        table.serve(AddPartitionsToTxn.API, ProducerGuards.addPartitions(), additions);
+        table.serve(
+                AddOffsetsToTxn.API,
+                ProducerGuards.addOffsets(),
+                new AddOffsetsToTxnHandler(transactions, groups.topic()));
+        table.serve(
+                TxnOffsetCommit.API,
+                new ProducerGuards(new TopicRights(broker.metadata())).commitOffsets(),
+                new TxnOffsetCommitHandler(groups, broker.replicas(), enlistments));
+        table.serve(EndTxn.API, ProducerGuards.end(), new EndTxnHandler(transactions));
+        table.serve(WriteTxnMarkers.API, ProducerGuards.writeMarkers(markers), markers);
+        table.serve(DescribeTransactions.API, ProducerGuards.describe(), new DescribeTransactionsHandler(transactions));
+        table.serve(ListTransactions.API, ProducerGuards.list(), new ListTransactionsHandler(transactions));
+        table.serve(
+                DescribeProducers.API,
+                Guard.eachTopic(AclOperation.READ),
+                new DescribeProducersHandler(broker.replicas()));
     }
 
     InternalTopic topic() {

@@ -51,7 +51,7 @@ final class WriteTxnMarkersHandler implements Handler<Request, Response> {
         serve(request, true, onAnswer);
     }
 
-    private void serve(Request request, boolean isAllowed, Consumer<Response> onAnswer) {
+    void serve(Request request, boolean isAllowed, Consumer<Response> onAnswer) {
         var markers = new Gathering<MarkerResult>(
                 request.markers().size(), results -> onAnswer.accept(new Response(results)));
         for (MarkerOrder order : request.markers()) {

@@ -16,7 +16,7 @@ import java.util.List;
  * A node's settings. Those that are defaults for topics are declared with the topic's own, in {@link TopicSettings}.
  */
 public final class BrokerSettings {
-    private static final List<Setting<?>> ALL = new ArrayList<>();
+    private static final List<Setting<?>> ALL = new ArrayList<>(AccessSettings.ALL);
 
     // Who this node is.
 
@@ -162,7 +162,9 @@ public final class BrokerSettings {
             "Each socket's receive buffer. -1 lets the system tune it.");
     public static final Setting<Integer> SOCKET_LISTEN_BACKLOG_SIZE =
             declare("socket.listen.backlog.size", intFrom(1), "1024", "Connections that may wait to be accepted.");
-    public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = declare(
+    public static final Setting<Integer> MAX_CONNECTIONS = declare("max.connections", intFrom(1), "100000", "The most connections to the clients' listeners together. One more is closed at once.");
+public static final Setting<Integer> MAX_CONNECTIONS_PER_IP = declare("max.connections.per.ip", intFrom(1), "50000", "The same, from one address.");
+public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = declare(
             "connections.max.idle.ms",
             longFrom(-1),
             "600000",
@@ -269,7 +271,7 @@ public final class BrokerSettings {
             "1800000",
             "The longest session that a classic member may ask for.");
     public static final Setting<Integer> GROUP_MAX_SIZE =
-            declare("group.max.size", intFrom(1), "2147483647", "The most members in a classic group.");
+            declare("group.max.size", intFrom(1), "100000", "The most members in a classic group.");
     public static final Setting<Integer> GROUP_CONSUMER_SESSION_TIMEOUT_MS = declare(
             "group.consumer.session.timeout.ms",
             intFrom(1),
@@ -303,7 +305,7 @@ public final class BrokerSettings {
     public static final Setting<Integer> GROUP_CONSUMER_MAX_SIZE = declare(
             "group.consumer.max.size",
             intFrom(1),
-            "2147483647",
+            "100000",
             "The most members in a group under the consumer protocol.");
     public static final Setting<List<String>> GROUP_CONSUMER_ASSIGNORS = declare(
             "group.consumer.assignors",

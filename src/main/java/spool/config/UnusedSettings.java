@@ -1,5 +1,6 @@
 package spool.config;
 
+import static spool.runtime.Invariants.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -17,7 +18,6 @@ import spool.runtime.Refusal;
 final class UnusedSettings {
     /** Each names code that would refuse something. Running without it would allow what its owner meant to forbid. */
     private static final List<String> GUARDS = List.of(
-            "authorizer.class.name",
             "create.topic.policy.class.name",
             "alter.config.policy.class.name",
             "config.providers",

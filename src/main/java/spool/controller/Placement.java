@@ -25,6 +25,8 @@ final class Placement {
     /** What one request may add, and the most that a topic may have: a partition's number is five digits at most. */
     static final int MAX_PARTITIONS = 100_000;
 
+    static final int MAX_PARTITIONS_PER_BROKER = 200_000;
+
     private final MetadataImage image;
     private final List<BrokerImage> ring; // Neighbours are in different racks, where there are any.
     private int placed;
@@ -43,8 +45,14 @@ final class Placement {
         }
     }
 
-    /** Refuses a count that would take this request past its limit. */
+    /** Refuses a count that would take this request, or the cluster, past its limit. */
     void reserve(int count) {
+        long room = (long) MAX_PARTITIONS_PER_BROKER * ring.size() - image.partitionCount() - placed;
+        if (count <= MAX_PARTITIONS && count > room) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION,
+                    "A cluster can have at most " + MAX_PARTITIONS_PER_BROKER + " partitions for each of its brokers");
+        }
         if (count > MAX_PARTITIONS - placed) {
             throw new ApiException(
                     ErrorCode.POLICY_VIOLATION, "One request can create at most " + MAX_PARTITIONS + " partitions");

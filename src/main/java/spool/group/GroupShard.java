@@ -72,6 +72,7 @@ public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
 
     public void join(JoinGroup.Request request, Requester requester, Reply<JoinGroup.Response> reply) {
         requireId(request.groupId());
+        groups.requireRoomFor(request.groupId());
         GroupConfig.Classic limits = context.config().classic();
         if (request.sessionTimeoutMs() < limits.minSessionTimeoutMs()
                 || request.sessionTimeoutMs() > limits.maxSessionTimeoutMs()) {
@@ -124,6 +125,7 @@ public final class GroupShard implements StateMachine<GroupKey, GroupValue> {
 
     public ConsumerGroupHeartbeat.Response consumerHeartbeat(
             ConsumerGroupHeartbeat.Request request, Requester requester) {
+        groups.requireRoomFor(request.groupId());
         return new ConsumerHeartbeats(context).answer(request, requester);
     }
 

@@ -19,6 +19,8 @@ import spool.protocol.ErrorCode;
 
 /** One shard's groups by id, and the replay that takes each record to its group. */
 final class Groups {
+    private static final int MAX_GROUPS = 100_000;
+
     private final Map<String, Group> byId = new LinkedHashMap<>();
     private final Map<String, ConsumerGroup> consumerGroups = new LinkedHashMap<>();
 
@@ -35,6 +37,14 @@ final class Groups {
 
     static ApiException notOfType(String id, String type) {
         return new ApiException(ErrorCode.GROUP_ID_NOT_FOUND, "Group '" + id + "' is not a " + type + " group.");
+    }
+
+    /** For a request that would create the group if there were none. */
+    void requireRoomFor(String id) {
+        if (byId.size() >= MAX_GROUPS && !byId.containsKey(id)) {
+            throw new ApiException(
+                    ErrorCode.POLICY_VIOLATION, "This group's shard already has " + MAX_GROUPS + " groups.");
+        }
     }
 
     Group getOrAdd(String id) {

@@ -88,6 +88,7 @@ public final class OffsetRequests {
     }
 
     private OffsetCommit.Response commit(OffsetCommit.Request request, Claim claim, Consumer<Accepted> store) {
+        context.groups().requireRoomFor(request.groupId());
         var accepted = new ArrayList<Accepted>();
         var results = new ArrayList<OffsetCommit.TopicResult>(request.topics().size());
         for (OffsetCommit.TopicCommit asked : request.topics()) {

@@ -21,6 +21,8 @@ public final class ProducerStates {
     /** A producer has at most this many batches in flight to a partition, so it can retry no older one. */
     private static final int BATCHES_KEPT = 5;
 
+    static final int MAX_PRODUCERS = 1_000_000;
+
     private final Map<Long, List<ProducerBatch>> byProducer = new HashMap<>();
 
     private LogTransactions transactions;
@@ -45,6 +47,12 @@ public final class ProducerStates {
         transactions.admit(batch);
         List<ProducerBatch> history = byProducer.get(batch.producerId());
         if (history == null) {
+            if (byProducer.size() >= MAX_PRODUCERS) {
+                throw new ApiException(
+                        ErrorCode.POLICY_VIOLATION,
+                        "The partition already remembers " + MAX_PRODUCERS
+                                + " producers; reuse them, or lower producer.id.expiration.ms");
+            }
             // A producer that has expired may go on from any sequence. But accepting a new one's second batch would
             // lock
             // out its first, which is on its way again.

@@ -26,6 +26,7 @@ public record MetadataImage(
         PersistentMap<String, TopicImage> topicsByName,
         PersistentMap<UUID, TopicImage> topicsById,
         PersistentMap<ConfigResource, SettingsImage> settings,
+        AccessImage access,
         int partitionCount,
         long nextProducerId,
         int firstLeaderEpoch,
@@ -36,6 +37,7 @@ public record MetadataImage(
             new PersistentMap<>(),
             new PersistentMap<>(),
             new PersistentMap<>(),
+AccessImage.EMPTY,
             0,
             0,
             0,
@@ -123,6 +125,7 @@ public record MetadataImage(
         }
         for (SettingsImage changed : settings.values()) records.add(changed.toRecord());
         records.addAll(users.toRecords());
+        access.addRecordsTo(records);
         return records;
     }
 }

@@ -94,4 +94,19 @@ public final class PersistentMap<K extends Comparable<K>, V> {
     private static int heightOf(Node<?, ?> node) {
         return node == null ? 0 : node.height;
     }
+
+    /** The value of the greatest key that is less than this one, or null. */
+    public V below(K key) {
+        V found = null;
+        for (Node<K, V> node = root; node != null; ) {
+            boolean isBelow = node.key.compareTo(key) < 0;
+            if (isBelow) found = node.value;
+            node = isBelow ? node.right : node.left;
+        }
+        return found;
+    }
+
+    public boolean isEmpty() {
+        return root == null;
+    }
 }

@@ -25,6 +25,7 @@ public final class Replay {
     private PersistentMap<String, TopicImage> topicsByName;
     private PersistentMap<UUID, TopicImage> topicsById;
     private PersistentMap<ConfigResource, SettingsImage> settings;
+    private AccessImage access;
     private int partitionCount;
     private long nextProducerId;
     private int firstLeaderEpoch;
@@ -40,6 +41,7 @@ public final class Replay {
         topicsByName = from.topicsByName();
         topicsById = from.topicsById();
         settings = from.settings();
+        access = from.access();
         partitionCount = from.partitionCount();
         nextProducerId = from.nextProducerId();
         firstLeaderEpoch = from.firstLeaderEpoch();
@@ -65,6 +67,10 @@ public final class Replay {
             setSettings(SettingsImage.of(change));
         } else if (record instanceof MetadataRecord.ScramUserChanged change) {
             users = users.with(change);
+        } else if (record instanceof MetadataRecord.AclChanged change) {
+            access = access.after(change);
+        } else if (record instanceof MetadataRecord.QuotaChanged change) {
+            access = access.after(change);
         } else if (record instanceof CountersAdvanced counters) {
             nextProducerId = counters.nextProducerId();
             firstLeaderEpoch = counters.firstLeaderEpoch();
@@ -85,6 +91,7 @@ public final class Replay {
                 topicsByName,
                 topicsById,
                 settings,
+                access,
                 partitionCount,
                 nextProducerId,
                 firstLeaderEpoch,

@@ -75,7 +75,10 @@ public final class Exchange {
         return token;
     }
 
-    public Frame frame() {
+    /** For a caller who is over a quota. Requests that have been read go on. Call it on the reactor. */
+public void pauseReading(int durationMs) { connection.pauseReading(durationMs); }
+
+public Frame frame() {
         return frame;
     }
 

@@ -1,5 +1,7 @@
 package spool.net;
 
+import java.lang.System.Logger.Level;
+import java.util.Optional;
 import java.lang.System.Logger;
 import java.util.List;
 import java.util.function.Supplier;
@@ -9,7 +11,10 @@ import spool.runtime.Socket;
 
 /** Accepts a port's connections, and deals them out to its reactors. */
 public final class Listener {
-    public record Limits(int maxFrameBytes, long maxIdleMs) {}
+    public record Limits(int maxFrameBytes, long maxIdleMs, Headcount headcount) {
+public Limits(int maxFrameBytes, long maxIdleMs) { this(maxFrameBytes, maxIdleMs, new Headcount(Integer.MAX_VALUE, Integer.MAX_VALUE)); } }
+
+private static final int MS_BETWEEN_LOGGED_REFUSALS = 1000;
 
     /**
      * What a caller has to get past.
@@ -28,7 +33,7 @@ public final class Listener {
     private final Guard guard;
     private final Dispatcher dispatcher;
     private final Logger logger;
-    private int accepted;
+    private int accepted;private long quietUntilMs = Long.MIN_VALUE;
 
     public Listener(
             String name, List<Reactor> reactors, BufferPool pool, Limits limits, Dispatcher dispatcher, Logger logger) {
@@ -57,13 +62,20 @@ public final class Listener {
         acceptor.execute(() -> acceptor.accept(port, this::onAccepted));
     }
 
-    private void onAccepted(Socket socket) {
+    private void onAccepted(Socket socket) {Optional<String> refusal = limits.headcount.enter(socket.remoteAddress().host());
+if (refusal.isPresent()) { refuse(socket, refusal.get()); return; }
         var caller = new Caller(accepted++ & Integer.MAX_VALUE, name, socket.localAddress(), socket.remoteAddress());
         Reactor owner = reactors.get(caller.number() % reactors.size());
         owner.execute(() -> new ServerConnection(this, owner, socket, caller).start());
     }
 
-    BufferPool pool() {
+    private void refuse(Socket socket, String reason) {
+long nowMs = reactors.get(0).nowMs();
+if (nowMs >= quietUntilMs) { quietUntilMs = nowMs + MS_BETWEEN_LOGGED_REFUSALS;
+logger.log(Level.WARNING, "Refused the connection from " + socket.remoteAddress() + ": " + reason); }
+socket.close(); }
+
+BufferPool pool() {
         return pool;
     }
 

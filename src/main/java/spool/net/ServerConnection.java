@@ -52,7 +52,7 @@ final class ServerConnection implements TlsSocket.Owner {
     private boolean inputEnded;
     private boolean closed;
     private Timer idleTimer = Timer.NONE;
-    private Timer frameTimer = Timer.NONE;
+    private Timer frameTimer = Timer.NONE;private Timer pauseTimer = Timer.NONE;
     private Timer loginTimer = Timer.NONE;
 
     ServerConnection(Listener listener, Reactor reactor, Socket accepted, Caller caller) {
@@ -232,7 +232,7 @@ final class ServerConnection implements TlsSocket.Owner {
     }
 
     private boolean isReading() {
-        return !inputEnded && !isOverBudget && waitingBytes <= MAX_WAITING_BYTES;
+        return !inputEnded && !isOverBudget && pauseTimer == Timer.NONE && waitingBytes <= MAX_WAITING_BYTES;
     }
 
     private void watchFrame() {
@@ -272,7 +272,7 @@ final class ServerConnection implements TlsSocket.Owner {
 
     private void close() {
         if (closed) return;
-        closed = true;
+        closed = true;listener.limits().headcount().leave(caller.address().host()); pauseTimer.cancel();
         socket.close();
         idleTimer.cancel();
         loginTimer.cancel();
@@ -287,7 +287,13 @@ final class ServerConnection implements TlsSocket.Owner {
         inProgress.clear();
     }
 
-    void adopt(BufferPool pool, Runnable newOnEnded) {
+    void pauseReading(int durationMs) {
+if (closed) return;
+pauseTimer.cancel();
+pauseTimer = reactor.schedule(durationMs, () -> { pauseTimer = Timer.NONE; lastActiveMs = reactor.nowMs(); carryOn(); });
+socket.wantReads(false); }
+
+void adopt(BufferPool pool, Runnable newOnEnded) {
         reader.switchTo(pool);
         isOverBudget = false;
         if (inputEnded) {

@@ -27,6 +27,11 @@ public abstract class Api<Q extends Message, R extends Message> {
 
     public abstract R readResponse(WireReader in, int version);
 
+    /** Tells the client how long to hold back, if this kind of response has a field for that. */
+    public R withThrottle(R response, int throttleTimeMs) {
+        return response;
+    }
+
     public final int key() {
         return key;
     }

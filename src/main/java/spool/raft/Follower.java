@@ -57,6 +57,10 @@ final class Follower extends Role {
         send(connection, request, get(BrokerSettings.CONTROLLER_QUORUM_FETCH_TIMEOUT_MS), this::onAnswer, this::giveUp);
     }
 
+    boolean hasCaughtUpAt(long offset) {
+        return leaderHighWatermark > 0 && offset >= leaderHighWatermark;
+    }
+
     private void onAnswer(Post.Letter letter) {
         if (letter.epoch() != quorum.epoch() || !apply(letter.message())) {
             giveUp();

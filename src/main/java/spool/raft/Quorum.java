@@ -216,6 +216,11 @@ public final class Quorum {
         return announcedLeader != null && role instanceof Leader;
     }
 
+    /** Whether the records below this offset are all that the leader had committed, when it last said. */
+    public boolean hasCaughtUpAt(long offset) {
+        return isLeading() || (role instanceof Follower follower && follower.hasCaughtUpAt(offset));
+    }
+
     public int epoch() {
         return epoch;
     }

@@ -11,6 +11,9 @@ import spool.protocol.ErrorCode;
 
 /** A topic, and whichever of its partitions this broker has. It never changes: a new one takes its place. */
 public final class LocalTopic {
+    /** Stands in for any topic that the caller may not use. */
+    public static final LocalTopic FORBIDDEN = new LocalTopic(null, null, new Replica[0], Set.of());
+
     static final LocalTopic UNKNOWN_NAME = new LocalTopic(null, null, new Replica[0], Set.of());
     static final LocalTopic UNKNOWN_ID = new LocalTopic(null, null, new Replica[0], Set.of());
 
@@ -32,6 +35,7 @@ public final class LocalTopic {
     }
 
     public ErrorCode whyMissing(int partition) {
+        if (this == FORBIDDEN) return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
         if (this == UNKNOWN_ID) return ErrorCode.UNKNOWN_TOPIC_ID;
         if (image == null || !image.hasPartition(partition)) return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
         return damaged.contains(partition) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER;

@@ -27,6 +27,9 @@ public interface World {
     /** A generator for salts and nonces, which any thread may use. */
     RandomGenerator newSecretRandom();
 
+    /** A monotonic clock that any thread may read, for spans too short for a loop's own. */
+    long nanoTime();
+
     Logger logger();
 
     int processors();

@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import spool.access.Access;
 import spool.api.BrokerApis;
 import spool.api.ControllerApis;
 import spool.config.BrokerConfig;
@@ -57,6 +58,7 @@ public final class Node {
     private final DataDirectory metadataDirectory;
     private final LogStore metadataStore;
     private final MetadataCache metadata = new MetadataCache();
+    private final Access access;
     private final List<Worker> workers;
     private Quorum quorum; // Null until the metadata log is recovered, like the two that follow.
     private Controller controller;
@@ -73,6 +75,7 @@ public final class Node {
         this.world = world;
         this.config = config;
         this.onReady = onReady;
+        access = new Access(world, config, metadata);
         RandomGenerator random = world.newRandom();
         Path dataPath = config.logDirs().get(0);
         dataDirectory = DataDirectory.open(world.disk(), dataPath, config.nodeId(), random);
@@ -216,11 +219,14 @@ public final class Node {
             }
         });
         ports.serveControllers(
-                new ControllerApis(world, config, workers, quorum, controller, controllerClient).dispatcher());
+                new ControllerApis(world, config, access, workers, quorum, controller, controllerClient).dispatcher());
     }
 
     /** A committed record, and a leader who takes this node for what it is, settle which cluster it belongs to. */
     private void join() {
+        if (quorum.hasCaughtUpAt(metadata.image().endOffset())) {
+            access.authorizer().onLoaded();
+        }
         if (hasJoined || quorum.leader() == null || metadata.image().endOffset() == 0) return;
         hasJoined = true;
         String clusterId = quorum.clusterId();
@@ -251,9 +257,11 @@ public final class Node {
 
     private void serve(Replicas replicas) {
         var producerIds = new ProducerIds(loop, controllerClient, config.nodeId());
+        access.authorizer().onLoaded(); // It is unfenced, and so has replayed its own registration.
         ports.serveClients(new BrokerApis(
                         world,
                         config,
+                        access,
                         quorum.clusterId(),
                         workers,
                         metadata,

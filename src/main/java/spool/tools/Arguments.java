@@ -21,7 +21,8 @@ import spool.runtime.real.RealDisk;
 final class Arguments {
     private final Map<String, List<String>> values = new HashMap<>();
 
-    private final List<String> commands;
+    private final List<Map.Entry<Flag, String>> sequence = new ArrayList<>();
+private final List<String> commands;
     private String command;
 
     private Arguments(List<String> commands) {
@@ -93,7 +94,7 @@ final class Arguments {
         } else if (flag.valueName() != null && !flag.isRepeatable()) {
             throw new Refusal(flag + " is given twice");
         }
-        values.get(flag.name()).add(value);
+        values.get(flag.name()).add(value);sequence.add(Map.entry(flag, flag.valueName() == null ? "" : value));
     }
 
     /** Refuses unless one of the tool's was given. */
@@ -113,7 +114,10 @@ final class Arguments {
         return values.get(flag.name()).get(0);
     }
 
-    /** Each value of a repeatable flag. */
+    /** The values of some flags, in the order of the command line. A flag that takes none gives the empty string. */
+List<String> inOrder(Flag... flags) { return sequence.stream().filter(given -> List.of(flags).contains(given.getKey())).map(Map.Entry::getValue).toList(); }
+
+/** Each value of a repeatable flag. */
     List<String> texts(Flag flag) {
         return values.getOrDefault(flag.name(), List.of());
     }

@@ -68,6 +68,7 @@ public final class Tools {
             case "kafka-console-consumer" -> new ConsoleConsumer();
             case "kafka-consumer-groups" -> new ConsumerGroupCommand();
             case "kafka-get-offsets" -> new GetOffsetShell();
+            case "kafka-acls" -> new AclCommand();
             case "kafka-configs" -> new ConfigCommand();
             case "kafka-transactions" -> new TransactionsCommand();
             case "kafka-delete-records" -> new DeleteRecordsCommand();

@@ -36,7 +36,8 @@ class BrokerConfigTest {
         listeners=PLAINTEXT://localhost        | 'localhost' is not host:port
         listeners=OUTSIDE://:9092              | no protocol for the listener OUTSIDE
         advertised.listeners=PLAINTEXT://0.0.0.0:1 | no client can connect to
-        authorizer.class.name=x.Y              | unsafe to ignore
+        authorizer.class.name=x.Y              | StandardAuthorizer
+        config.providers=file                  | unsafe to ignore
         controller.quorum.voters=host:9093     | id@host:port
         node.id=1;broker.id=2                  | they must agree
         log.dirs=                              | log.dirs is empty

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import spool.runtime.Address;
 import spool.runtime.Disk;
@@ -131,5 +132,10 @@ public final class SimulatedWorld implements World {
     void end() {
         alive = false;
         disk.unmount();
+    }
+
+    @Override
+    public long nanoTime() {
+        return TimeUnit.MILLISECONDS.toNanos(machine().clock().monotonicMs());
     }
 }

@@ -144,4 +144,9 @@ public final class RealWorld implements World, AutoCloseable {
         servers.forEach(ServerSocket::close);
         realDisk.close();
     }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
 }

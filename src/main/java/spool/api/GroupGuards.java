@@ -1,0 +1,135 @@
+package spool.api;
+
+import static spool.metadata.AclOperation.DELETE;
+import static spool.metadata.AclOperation.DESCRIBE;
+import static spool.metadata.AclOperation.READ;
+import static spool.metadata.ResourceType.GROUP;
+import static spool.metadata.ResourceType.TOPIC;
+
+import java.util.function.Function;
+import java.util.stream.Stream;
+import spool.access.Rights;
+import spool.api.Guard.Items;
+import spool.protocol.ApiError;
+import spool.protocol.ConsumerGroupDescribe;
+import spool.protocol.ConsumerGroupHeartbeat;
+import spool.protocol.DeleteGroups;
+import spool.protocol.DescribeGroups;
+import spool.protocol.ErrorCode;
+import spool.protocol.ListGroups;
+import spool.protocol.Message;
+import spool.protocol.OffsetCommit;
+import spool.protocol.OffsetDelete;
+
+/** What the requests about groups require. A member needs READ on its group. */
+record GroupGuards(TopicRights topics) {
+    static <Q extends Message, R extends Message> Guard<Q, R> member(
+            Function<Q, String> groupOf, Function<ErrorCode, R> refusal) {
+        return Guard.whole(Guard.need(READ, GROUP, groupOf), (request, denial) -> refusal.apply(denial.code()));
+    }
+
+    /** A regular expression is matched for the whole group, so a member is not told of topics that it may not see. */
+    Guard<ConsumerGroupHeartbeat.Request, ConsumerGroupHeartbeat.Response> consumerHeartbeat() {
+        return Guard.whole(
+                        GroupGuards::checkHeartbeat,
+                        (request, denial) -> ConsumerGroupHeartbeat.Response.DEFAULT
+                                .withErrorCode(denial.code())
+                                .withErrorMessage(denial.message()))
+                .and(Guard.censor((rights, response) -> response.assignment() == null
+                        ? response
+                        : response.withAssignment(new ConsumerGroupHeartbeat.Assignment(
+                                response.assignment().topicPartitions().stream()
+                                        .filter(topic -> !topics.check(rights, DESCRIBE, null, topic.topicId())
+                                                .code()
+                                                .equals(ErrorCode.TOPIC_AUTHORIZATION_FAILED))
+                                        .toList()))));
+    }
+
+    private static ApiError checkHeartbeat(Rights rights, ConsumerGroupHeartbeat.Request request) {
+        ApiError denial = rights.check(READ, GROUP, request.groupId());
+        if (denial.isError() || request.subscribedTopicNames() == null) return denial;
+        return request.subscribedTopicNames().stream()
+                .map(name -> rights.check(DESCRIBE, TOPIC, name))
+                .filter(ApiError::isError)
+                .findFirst()
+                .orElse(ApiError.NONE);
+    }
+
+    Guard<OffsetCommit.Request, OffsetCommit.Response> offsetCommit() {
+        return Guard.whole(
+                        Guard.need(READ, GROUP, OffsetCommit.Request::groupId),
+                        (request, denial) -> OffsetCommitHandler.failure(request, denial.code()))
+                .and(Guard.eachItem(
+                        new Items<>(OffsetCommit.Request::topics, OffsetCommit.Request::withTopics),
+                        new Items<>(OffsetCommit.Response::topics, OffsetCommit.Response::withTopics),
+                        (rights, topic) -> topics.check(rights, READ, topic.name(), topic.topicId()),
+                        (topic, denial) -> OffsetCommitHandler.failure(topic, denial.code())));
+    }
+
+    static Guard<OffsetDelete.Request, OffsetDelete.Response> offsetDelete() {
+        return Guard.whole(
+                        Guard.need(DELETE, GROUP, OffsetDelete.Request::groupId),
+                        (request, denial) -> OffsetDelete.Response.DEFAULT.withErrorCode(denial.code()))
+                .and(Guard.eachItem(
+                        new Items<>(OffsetDelete.Request::topics, OffsetDelete.Request::withTopics),
+                        new Items<>(OffsetDelete.Response::topics, OffsetDelete.Response::withTopics),
+                        Guard.need(READ, TOPIC, OffsetDelete.TopicQuery::name),
+                        (topic, denial) -> new OffsetDelete.TopicResult(
+                                topic.name(),
+                                topic.partitions().stream()
+                                        .map(partition -> new OffsetDelete.PartitionResult(
+                                                partition.partitionIndex(), denial.code()))
+                                        .toList())));
+    }
+
+    static Guard<ListGroups.Request, ListGroups.Response> list() {
+        return Guard.censor((rights, response) -> rights.allowsOnCluster(DESCRIBE)
+                ? response
+                : response.withGroups(response.groups().stream()
+                        .filter(group -> rights.allows(DESCRIBE, GROUP, group.groupId()))
+                        .toList()));
+    }
+
+    static Guard<DescribeGroups.Request, DescribeGroups.Response> describe() {
+        return Guard.eachItem(
+                new Items<>(DescribeGroups.Request::groups, DescribeGroups.Request::withGroups),
+                new Items<>(DescribeGroups.Response::groups, DescribeGroups.Response::withGroups),
+                Guard.need(DESCRIBE, GROUP, id -> id),
+                (id, denial) ->
+                        DescribeGroups.DescribedGroup.DEFAULT.withGroupId(id).withErrorCode(denial.code()));
+    }
+
+    static Guard<ConsumerGroupDescribe.Request, ConsumerGroupDescribe.Response> describeConsumers() {
+        var described = new Items<>(ConsumerGroupDescribe.Response::groups, ConsumerGroupDescribe.Response::withGroups);
+        return Guard.eachItem(
+                        new Items<>(
+                                ConsumerGroupDescribe.Request::groupIds, ConsumerGroupDescribe.Request::withGroupIds),
+                        described,
+                        Guard.need(DESCRIBE, GROUP, id -> id),
+                        ConsumerGroupDescribeHandler::failure)
+                .and(Guard.censorEach(described, GroupGuards::unlessItShowsHiddenTopics));
+    }
+
+    private static ConsumerGroupDescribe.DescribedGroup unlessItShowsHiddenTopics(
+            Rights rights, ConsumerGroupDescribe.DescribedGroup group) {
+        boolean maySeeAll = group.members().stream()
+                .flatMap(member -> Stream.of(member.assignment(), member.targetAssignment()))
+                .flatMap(assignment -> assignment.topicPartitions().stream())
+                .allMatch(topic -> rights.allows(DESCRIBE, TOPIC, topic.topicName()));
+        return maySeeAll
+                ? group
+                : ConsumerGroupDescribeHandler.failure(
+                        group.groupId(),
+                        new ApiError(
+                                ErrorCode.TOPIC_AUTHORIZATION_FAILED,
+                                "The group reads a topic that you may not describe"));
+    }
+
+    static Guard<DeleteGroups.Request, DeleteGroups.Response> delete() {
+        return Guard.eachItem(
+                new Items<>(DeleteGroups.Request::groupsNames, DeleteGroups.Request::withGroupsNames),
+                new Items<>(DeleteGroups.Response::results, DeleteGroups.Response::withResults),
+                Guard.need(DELETE, GROUP, id -> id),
+                (id, denial) -> new DeleteGroups.GroupResult(id, denial.code(), denial.message()));
+    }
+}
