@@ -24,7 +24,9 @@ public record Verdict(Marker marker, Source source) {
      * @throws ApiException if an operator has acted on old news
      */
     public Marker markerAfter(int epoch, int lastNumber) {
-        if (source != Source.OPERATOR) return marker.producerEpoch() > epoch || marker.comesAfter(lastNumber) ? marker : null;
+        if (source != Source.OPERATOR) {
+            return marker.producerEpoch() > epoch || marker.comesAfter(lastNumber) ? marker : null;
+        }
         if (marker.producerEpoch() < epoch) throw new ApiException(ErrorCode.INVALID_PRODUCER_EPOCH, null);
         if (marker.number() < lastNumber) throw new ApiException(ErrorCode.TRANSACTION_COORDINATOR_FENCED, null);
         // It takes no number of its own, or the coordinator's next marker might pass for a repeat.

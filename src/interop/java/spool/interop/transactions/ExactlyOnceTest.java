@@ -207,11 +207,12 @@ class ExactlyOnceTest {
             consumer.isolation.level=read_committed
             plugin.discovery=service_load
             offset.flush.interval.ms=200
-            # So that the worker that was killed is not waited for.
+            # So that neither the worker that was killed nor its open transaction is waited for long.
             scheduled.rebalance.max.delay.ms=0
             session.timeout.ms=3000
             heartbeat.interval.ms=500
             consumer.group.instance.id=only
+            producer.transaction.timeout.ms=10000
             """);
     }
 
