@@ -111,8 +111,16 @@ public record BrokerApis(
         table.serve(CreateTopics.API, AdminGuards.createTopics(), new CreateTopicsHandler(controller));
         table.serve(CreatePartitions.API, AdminGuards.createPartitions(), new CreatePartitionsHandler(controller));
         table.serve(DeleteTopics.API, new AdminGuards(topics).deleteTopics(), new DeleteTopicsHandler(controller));
-        table.serve(DescribeUserScramCredentials.API,Guard.cluster(AclOperation.DESCRIBE, (request, denial) -> DescribeUserScramCredentials.Response.DEFAULT.withErrorCode(denial.code()).withErrorMessage(denial.message())), new DescribeUserScramCredentialsHandler(metadata));
-        var passwords = new AlterUserScramCredentialsHandler(controller); table.serve(AlterUserScramCredentials.API, Guard.cluster(AclOperation.ALTER, passwords::failure), passwords);
+        table.serve(
+                DescribeUserScramCredentials.API,
+                Guard.cluster(
+                        AclOperation.DESCRIBE,
+                        (request, denial) -> DescribeUserScramCredentials.Response.DEFAULT
+                                .withErrorCode(denial.code())
+                                .withErrorMessage(denial.message())),
+                new DescribeUserScramCredentialsHandler(metadata));
+        var passwords = new AlterUserScramCredentialsHandler(controller);
+        table.serve(AlterUserScramCredentials.API, Guard.cluster(AclOperation.ALTER, passwords::failure), passwords);
         NoLoginHandlers.addTo(table);
         new ClusterAdminHandlers(controller).addTo(table);
         new AclHandlers(access, controller).addTo(table);

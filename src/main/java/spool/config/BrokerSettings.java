@@ -162,9 +162,14 @@ public final class BrokerSettings {
             "Each socket's receive buffer. -1 lets the system tune it.");
     public static final Setting<Integer> SOCKET_LISTEN_BACKLOG_SIZE =
             declare("socket.listen.backlog.size", intFrom(1), "1024", "Connections that may wait to be accepted.");
-    public static final Setting<Integer> MAX_CONNECTIONS = declare("max.connections", intFrom(1), "100000", "The most connections to the clients' listeners together. One more is closed at once.");
-public static final Setting<Integer> MAX_CONNECTIONS_PER_IP = declare("max.connections.per.ip", intFrom(1), "50000", "The same, from one address.");
-public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = declare(
+    public static final Setting<Integer> MAX_CONNECTIONS = declare(
+            "max.connections",
+            intFrom(1),
+            "100000",
+            "The most connections to the clients' listeners together. One more is closed at once.");
+    public static final Setting<Integer> MAX_CONNECTIONS_PER_IP =
+            declare("max.connections.per.ip", intFrom(1), "50000", "The same, from one address.");
+    public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS = declare(
             "connections.max.idle.ms",
             longFrom(-1),
             "600000",

@@ -37,7 +37,7 @@ public record MetadataImage(
             new PersistentMap<>(),
             new PersistentMap<>(),
             new PersistentMap<>(),
-AccessImage.EMPTY,
+            AccessImage.EMPTY,
             0,
             0,
             0,

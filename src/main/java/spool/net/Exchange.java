@@ -76,9 +76,11 @@ public final class Exchange {
     }
 
     /** For a caller who is over a quota. Requests that have been read go on. Call it on the reactor. */
-public void pauseReading(int durationMs) { connection.pauseReading(durationMs); }
+    public void pauseReading(int durationMs) {
+        connection.pauseReading(durationMs);
+    }
 
-public Frame frame() {
+    public Frame frame() {
         return frame;
     }
 

@@ -52,7 +52,8 @@ final class ServerConnection implements TlsSocket.Owner {
     private boolean inputEnded;
     private boolean closed;
     private Timer idleTimer = Timer.NONE;
-    private Timer frameTimer = Timer.NONE;private Timer pauseTimer = Timer.NONE;
+    private Timer frameTimer = Timer.NONE;
+    private Timer pauseTimer = Timer.NONE;
     private Timer loginTimer = Timer.NONE;
 
     ServerConnection(Listener listener, Reactor reactor, Socket accepted, Caller caller) {
@@ -272,7 +273,9 @@ final class ServerConnection implements TlsSocket.Owner {
 
     private void close() {
         if (closed) return;
-        closed = true;listener.limits().headcount().leave(caller.address().host()); pauseTimer.cancel();
+        closed = true;
+        listener.limits().headcount().leave(caller.address().host());
+        pauseTimer.cancel();
         socket.close();
         idleTimer.cancel();
         loginTimer.cancel();
@@ -288,12 +291,17 @@ final class ServerConnection implements TlsSocket.Owner {
     }
 
     void pauseReading(int durationMs) {
-if (closed) return;
-pauseTimer.cancel();
-pauseTimer = reactor.schedule(durationMs, () -> { pauseTimer = Timer.NONE; lastActiveMs = reactor.nowMs(); carryOn(); });
-socket.wantReads(false); }
+        if (closed) return;
+        pauseTimer.cancel();
+        pauseTimer = reactor.schedule(durationMs, () -> {
+            pauseTimer = Timer.NONE;
+            lastActiveMs = reactor.nowMs();
+            carryOn();
+        });
+        socket.wantReads(false);
+    }
 
-void adopt(BufferPool pool, Runnable newOnEnded) {
+    void adopt(BufferPool pool, Runnable newOnEnded) {
         reader.switchTo(pool);
         isOverBudget = false;
         if (inputEnded) {
