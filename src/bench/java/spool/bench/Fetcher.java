@@ -34,7 +34,10 @@ final class Fetcher extends Pipeline {
 
     static Fetcher connect(Topic topic, int partition, int maxBytes) {
         ByteBuffer frame = Wire.frame(request(topic, partition, MARKER, maxBytes), VERSION);
-        return new Fetcher(new Wire(topic.leader(partition), maxBytes + 4096), frame, topic.acknowledged(partition));
+        return new Fetcher(
+                new Wire(topic.leader(partition), topic.tlsPort(), maxBytes + 4096),
+                frame,
+                topic.acknowledged(partition));
     }
 
     static FetchRequestData request(Topic topic, int partition, long offset, int maxBytes) {

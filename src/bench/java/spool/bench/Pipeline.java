@@ -90,11 +90,9 @@ abstract class Pipeline implements AutoCloseable {
     }
 
     private void send(SelectionKey key, Predicate<Pipeline> wantsMore) throws IOException {
-        while (frames.hasRemaining() || refill(wantsMore)) {
-            wire.channel().write(frames);
-            if (frames.hasRemaining()) break;
-        }
-        key.interestOps(SelectionKey.OP_READ | (frames.hasRemaining() ? SelectionKey.OP_WRITE : 0));
+        boolean hasRoom = wire.write(frames);
+        while (hasRoom && refill(wantsMore)) hasRoom = wire.write(frames);
+        key.interestOps(SelectionKey.OP_READ | (hasRoom ? 0 : SelectionKey.OP_WRITE));
     }
 
     private boolean refill(Predicate<Pipeline> wantsMore) {

@@ -43,7 +43,7 @@ final class Producer extends Pipeline {
     }
 
     private static Producer connect(Node leader, Topic topic, List<Integer> partitions, Batch batch) {
-        var wire = new Wire(leader, 4096 + IN_FLIGHT * 64 * partitions.size());
+        var wire = new Wire(leader, topic.tlsPort(), 4096 + IN_FLIGHT * 64 * partitions.size());
         InitProducerIdResponseData identity = initProducerId(wire);
         MemoryRecords records = batch.encode(identity.producerId(), identity.producerEpoch());
         var data = partitions.stream()

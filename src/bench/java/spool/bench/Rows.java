@@ -149,7 +149,7 @@ final class Rows {
             List.of(compact("compact-1m", 1_000_000), compact("compact-10m", 10_000_000), restart(2), restart(20));
 
     static final List<Row> USUAL =
-            join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, List.of(ACLS), ClusterRows.USUAL));
+            join(List.of(PRODUCE, List.of(MEMORY), GROUPS, OTHERS, List.of(ACLS), TlsPort.ROWS, ClusterRows.USUAL));
     static final List<Row> ALL = join(List.of(USUAL, EXTRA, LARGE_GROUPS, LARGE_LOGS, List.of(ClusterRows.STEADY)));
 
     private Rows() {}

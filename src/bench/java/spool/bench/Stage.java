@@ -22,7 +22,7 @@ final class Stage implements AutoCloseable {
 
     /** The running cluster, still warm from earlier rows, if it has that size. */
     Subject shared(int nodes) {
-        return subject != null && cluster.brokers().size() == nodes ? subject : fresh(nodes);
+        return subject != null && !subject.usesTls() && cluster.brokers().size() == nodes ? subject : fresh(nodes);
     }
 
     /** Three JVMs on few cores compile so slowly that their figures look level long before they are. */
@@ -46,6 +46,16 @@ final class Stage implements AutoCloseable {
     private Subject start() {
         cluster.start();
         subject = new Subject(cluster, column.topicSettings());
+        return subject;
+    }
+
+    /** One broker, whose raw rows use TLS. */
+    Subject withTls() {
+        if (subject != null && subject.usesTls()) return subject;
+        TlsPort port = TlsPort.addTo(unlaunched(1).broker());
+        cluster.start();
+        subject = new Subject(cluster, column.topicSettings());
+        subject.useTls(port);
         return subject;
     }
 

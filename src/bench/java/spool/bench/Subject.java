@@ -43,6 +43,7 @@ final class Subject implements AutoCloseable {
     private final Map<String, String> topicSettings;
     private final Admin admin;
     private int topicsMade;
+    private TlsPort tlsPort; // Null unless the raw rows are to use TLS.
     private final long startNanos = System.nanoTime();
 
     Subject(Cluster cluster, Map<String, String> topicSettings) {
@@ -68,6 +69,14 @@ final class Subject implements AutoCloseable {
         return get(admin.describeConsumerGroups(List.of(group)).all())
                 .get(group)
                 .coordinator();
+    }
+
+    void useTls(TlsPort port) {
+        tlsPort = port;
+    }
+
+    boolean usesTls() {
+        return tlsPort != null;
     }
 
     Duration age() {
@@ -98,7 +107,7 @@ final class Subject implements AutoCloseable {
         String name = "bench" + topicsMade++;
         get(admin.createTopics(List.of(new NewTopic(name, partitions, (short) replicas()).configs(topicSettings)))
                 .all());
-        var topic = new Topic(retry(name + " is described", () -> describe(name, partitions)));
+        var topic = new Topic(retry(name + " is described", () -> describe(name, partitions)), tlsPort);
         awaitLeaders(topic);
         return topic;
     }

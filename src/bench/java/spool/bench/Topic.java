@@ -15,14 +15,21 @@ import org.apache.kafka.common.Uuid;
 final class Topic {
     private final TopicDescription description;
     private final long[] acknowledged;
+    private final TlsPort tlsPort;
 
-    Topic(TopicDescription description) {
+    Topic(TopicDescription description, TlsPort tlsPort) {
+        this.tlsPort = tlsPort;
         this.description = description;
         acknowledged = new long[description.partitions().size()];
     }
 
     String name() {
         return description.name();
+    }
+
+    /** Where its load goes, or null if that is in plain text. */
+    TlsPort tlsPort() {
+        return tlsPort;
     }
 
     Uuid id() {

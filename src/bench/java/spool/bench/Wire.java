@@ -29,12 +29,21 @@ final class Wire implements AutoCloseable {
 
     private final SocketChannel channel;
     private final ByteBuffer received;
+    private final TlsLayer tls; // Null for plain text.
 
     Wire(Node broker, int maxReplyBytes) {
-        received = ByteBuffer.allocateDirect(maxReplyBytes);
-        channel = Io.unchecked(() -> SocketChannel.open(new InetSocketAddress(broker.host(), broker.port())));
-        Io.unchecked(
-                () -> channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false));
+        this(broker, null, maxReplyBytes);
+    }
+
+    /** @param tlsPort null for plain text */
+    Wire(Node broker, TlsPort tlsPort, int maxReplyBytes) {
+        received = tlsPort == null
+                ? ByteBuffer.allocateDirect(maxReplyBytes)
+                : ByteBuffer.allocate(maxReplyBytes + TlsLayer.RECORD_BYTES);
+        var address = new InetSocketAddress(broker.host(), tlsPort == null ? broker.port() : tlsPort.port());
+        channel = Io.unchecked(() -> SocketChannel.open(address).setOption(StandardSocketOptions.TCP_NODELAY, true));
+        tls = tlsPort == null ? null : Io.unchecked(() -> new TlsLayer(channel, tlsPort.context()));
+        Io.unchecked(() -> channel.configureBlocking(false));
     }
 
     /** The request as it travels: size, header and body. */
@@ -69,10 +78,28 @@ final class Wire implements AutoCloseable {
         return channel;
     }
 
+    /** Returns whether all of the bytes, and all earlier ones, have left. */
+    boolean write(ByteBuffer bytes) throws IOException {
+        if (tls != null) return tls.write(bytes);
+        if (bytes.hasRemaining()) channel.write(bytes);
+        return !bytes.hasRemaining();
+    }
+
     /** Reads once, and hands over each whole reply, from its correlation id on. The bytes are only lent. */
     void read(Consumer<ByteBuffer> onReply) throws IOException {
-        if (!received.hasRemaining()) throw new IOException("A reply is larger than " + received.capacity() + " bytes");
-        if (channel.read(received) < 0) throw new EOFException("The broker closed the connection");
+        if (tls == null) {
+            if (channel.read(received) < 0) throw new EOFException("The broker closed the connection");
+            handOver(onReply, !received.hasRemaining());
+            return;
+        }
+        tls.receive();
+        for (boolean isFull = true; isFull; ) {
+            isFull = tls.open(received);
+            handOver(onReply, isFull);
+        }
+    }
+
+    private void handOver(Consumer<ByteBuffer> onReply, boolean isFull) throws IOException {
         int filled = received.position();
         int start = 0;
         while (filled - start >= Integer.BYTES) {
@@ -82,6 +109,7 @@ final class Wire implements AutoCloseable {
             received.clear();
             start = end;
         }
+        if (start == 0 && isFull) throw new IOException("A reply is larger than " + received.capacity() + " bytes");
         if (start > 0) received.limit(filled).position(start).compact();
     }
 

@@ -34,9 +34,13 @@ public final class RawClient implements AutoCloseable {
 
     /** @param ownHost a loopback address to connect from */
     public RawClient(Broker broker, String ownHost) {
+        this(broker.port(), ownHost);
+    }
+
+    public RawClient(int port, String ownHost) {
         socket = Io.unchecked(() -> ownHost.equals(Ports.HOST)
-                ? new Socket(Ports.HOST, broker.port())
-                : new Socket(Ports.HOST, broker.port(), InetAddress.getByName(ownHost), 0));
+                ? new Socket(Ports.HOST, port)
+                : new Socket(Ports.HOST, port, InetAddress.getByName(ownHost), 0));
         input = Io.unchecked(() -> {
             socket.setSoTimeout(PATIENCE_MS);
             socket.setTcpNoDelay(true);
@@ -61,11 +65,15 @@ public final class RawClient implements AutoCloseable {
     }
 
     public <R extends Message> R receive(Api<?, R> api, int version, int correlationId) {
-        var in = new WireReader(Io.unchecked(() -> input.readNBytes(input.readInt())));
+        var in = new WireReader(readFrame());
         assertThat(in.int32()).as("the correlation id").isEqualTo(correlationId);
         R response = api.unframeResponse(in, version);
         assertThat(in.remaining()).as("bytes after %s v%d", api, version).isZero();
         return response;
+    }
+
+    public byte[] readFrame() {
+        return Io.unchecked(() -> input.readNBytes(input.readInt()));
     }
 
     public void write(byte[] bytes) {

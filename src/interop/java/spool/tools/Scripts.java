@@ -18,7 +18,7 @@ public final class Scripts {
         return Command.of(path(tool).toString(), arguments).env("JAVA_HOME", System.getProperty("java.home"));
     }
 
-    static void assertRefused(Command command, String... causes) {
+    public static void assertRefused(Command command, String... causes) {
         Command.Result result = command.run();
         assertThat(result.exitCode()).as(result.toString()).isEqualTo(1);
         assertThat(result.stderr()).hasLineCount(1).contains(causes);

@@ -150,7 +150,7 @@ public final class ClientConnection implements TlsSocket.Owner {
 
     private void write() {
         if (!isOpen) return;
-        while (!isClosed() && !unsent.isEmpty() && introduction.letsRequestsPass()) {
+        while (!isClosed() && !unsent.isEmpty() && introduction.letsRequestsPass(!inFlight.isEmpty())) {
             unsent.remove().startAtBestVersion();
         }
         if (isClosed()) return;

@@ -20,14 +20,18 @@ final class Introduction {
     /** The first version of SaslHandshake whose tokens travel in requests, and so can be refused with a reason. */
     private static final int HANDSHAKE_VERSION = 1;
 
-    /** A login is renewed once this much of its lifetime has passed, which leaves time for requests on their way. */
-    private static final double RENEWAL_POINT = 0.75;
+    /** From this share of its lifetime on, a login is renewed at the first moment when no answer is awaited. */
+    private static final double RENEWAL_DUE = 0.5;
+
+    /** From this one on it is renewed regardless, though requests may then wait behind one that is parked. */
+    private static final double RENEWAL_URGENT = 0.85;
 
     private final ClientConnection connection;
     private final Loop loop;
     private final Login login;
     private final Map<Integer, ApiVersions.VersionRange> offered = new HashMap<>();
-    private long renewAtMs = Long.MAX_VALUE;
+    private long loggedInAtMs;
+    private long lifetimeMs; // 0 is for ever.
     private boolean isOver;
 
     /** @param login null for none */
@@ -49,8 +53,12 @@ final class Introduction {
     }
 
     /** Whether requests may be sent now. If the login is due to be renewed (KIP-368), this sets about it. */
-    boolean letsRequestsPass() {
-        if (isOver && loop.nowMs() >= renewAtMs) logIn();
+    boolean letsRequestsPass(boolean awaitsAnswers) {
+        if (isOver
+                && lifetimeMs > 0
+                && loop.nowMs() - loggedInAtMs > lifetimeMs * (awaitsAnswers ? RENEWAL_URGENT : RENEWAL_DUE)) {
+            logIn();
+        }
         return isOver;
     }
 
@@ -94,9 +102,8 @@ final class Introduction {
                         next -> respond(attempt, next));
                 return;
             }
-            long lifetimeMs = Math.min(challenge.sessionLifetimeMs(), Long.MAX_VALUE / 2);
-            // Never at once, or a very short lifetime would leave no moment for a request.
-            renewAtMs = lifetimeMs > 0 ? loop.nowMs() + 1 + (long) (lifetimeMs * RENEWAL_POINT) : Long.MAX_VALUE;
+            loggedInAtMs = loop.nowMs();
+            lifetimeMs = challenge.sessionLifetimeMs();
             finish();
         } catch (AuthenticationException e) {
             refuse(e.getMessage());

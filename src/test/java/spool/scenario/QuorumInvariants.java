@@ -2,6 +2,7 @@ package spool.scenario;
 
 import static spool.runtime.Invariants.check;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 import spool.raft.Quorum;
@@ -96,7 +99,7 @@ final class QuorumInvariants {
         check(clusterId.equals(node.quorum().clusterId()), "one cluster is founded", node);
         MetadataImage others = imagesByOffset.putIfAbsent(image.endOffset(), image);
         check(
-                others == null || others.toRecords().equals(image.toRecords()),
+                others == null || isSame(others.toRecords(), image.toRecords()),
                 "nodes agree on the metadata at each offset",
                 image.endOffset());
         if (image.endOffset() <= latest.endOffset()) return;
@@ -108,5 +111,14 @@ final class QuorumInvariants {
                 }
             }
         }
+    }
+
+    /** Records that hold arrays are never equal as objects, so those are compared as bytes. */
+    private static boolean isSame(List<MetadataRecord> these, List<MetadataRecord> those) {
+        return these.size() == those.size()
+                && IntStream.range(0, these.size())
+                        .allMatch(i -> these.get(i).equals(those.get(i))
+                                || Arrays.equals(
+                                        these.get(i).encode(), those.get(i).encode()));
     }
 }

@@ -1,0 +1,63 @@
+package spool.interop.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+import spool.harness.Broker;
+import spool.harness.Cluster;
+import spool.harness.Product;
+import spool.interop.Brokers;
+
+class SecureClusterTest {
+    private static final String MECHANISM = "SCRAM-SHA-512";
+
+    @Test
+    void threeNodesWithTlsAndScramOnEveryListenerOutliveOneOfThem() throws Exception {
+        Map<String, String> login = Secured.login(MECHANISM, "nodes", "nodes-secret");
+        Cluster.Builder plan = Cluster.of(Product.spool("-XX:TieredStopAtLevel=1"))
+                .nodes(3)
+                .set("listener.security.protocol.map", "PLAINTEXT:SASL_SSL,CONTROLLER:SASL_SSL")
+                .set("listener.name.controller.ssl.client.auth", "required")
+                .set("sasl.enabled.mechanisms", MECHANISM)
+                .set("sasl.jaas.config", login.get("sasl.jaas.config"))
+                .set("sasl.scram.initial.users", MECHANISM + "=[name=nodes,password=nodes-secret]");
+        Secured.NODE.shown().forEach(plan::set);
+        Secured.NODE.trusted().forEach(plan::set);
+        try (Cluster cluster = plan.prepare()) {
+            cluster.brokers().forEach(Broker::launch);
+            for (Broker node : cluster.brokers()) {
+                node.process()
+                        .await(
+                                "it is ready",
+                                Brokers.PATIENCE,
+                                () -> node.process().output().contains("is ready"));
+            }
+            Map<String, String> client = Secured.client(Secured.Door.SASL_SSL, null);
+            client.putAll(login);
+            client.put("bootstrap.servers", cluster.bootstrap());
+
+            try (var admin = Secured.admin(client)) {
+                admin.createTopics(List.of(new NewTopic("orders", Map.of(0, List.of(1, 2, 3)))))
+                        .all()
+                        .get();
+            }
+            List<String> values = List.of("paid", "x".repeat(900_000));
+            assertThat(Secured.roundTrip(client, "orders", values)).isEqualTo(values);
+
+            cluster.broker(1).kill();
+            Secured.tool("console-producer", client, "--topic", "orders")
+                    .stdin("shipped\n")
+                    .run()
+                    .orThrow();
+            assertThat(Secured.tool("console-consumer", client, "--topic", "orders", "--partition", "0")
+                            .with("--offset", "earliest", "--max-messages", "3")
+                            .run()
+                            .orThrow()
+                            .lines())
+                    .containsExactly(values.get(0), values.get(1), "shipped");
+        }
+    }
+}
