@@ -85,6 +85,11 @@ public final class SlowDisk implements Disk {
     }
 
     @Override
+    public long totalBytes(Path directory) {
+        return disk.totalBytes(directory);
+    }
+
+    @Override
     public long usableBytes(Path directory) {
         return disk.usableBytes(directory);
     }

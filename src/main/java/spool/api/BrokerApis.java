@@ -23,6 +23,7 @@ import spool.protocol.DeleteTopics;
 import spool.protocol.DescribeCluster;
 import spool.protocol.DescribeConfigs;
 import spool.protocol.DescribeGroups;
+import spool.protocol.DescribeLogDirs;
 import spool.protocol.DescribeTopicPartitions;
 import spool.protocol.DescribeUserScramCredentials;
 import spool.protocol.Fetch;
@@ -107,6 +108,12 @@ public record BrokerApis(
                 IncrementalAlterConfigs.API,
                 AdminGuards.patchConfigs(),
                 new IncrementalAlterConfigsHandler(controller));
+        table.serve(
+                DescribeLogDirs.API,
+                Guard.cluster(
+                        AclOperation.DESCRIBE,
+                        (request, denial) -> DescribeLogDirs.Response.DEFAULT.withErrorCode(denial.code())),
+                new DescribeLogDirsHandler(replicas));
 
         table.serve(CreateTopics.API, AdminGuards.createTopics(), new CreateTopicsHandler(controller));
         table.serve(CreatePartitions.API, AdminGuards.createPartitions(), new CreatePartitionsHandler(controller));

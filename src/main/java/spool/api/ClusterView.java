@@ -9,6 +9,7 @@ import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
 import spool.metadata.TopicNames;
+import spool.metadata.Usable;
 import spool.net.Caller;
 import spool.protocol.ErrorCode;
 import spool.runtime.Address;
@@ -48,7 +49,7 @@ record ClusterView(MetadataImage image, Caller caller) {
     List<Integer> offlineReplicasOf(PartitionState partition) {
         List<Integer> offline = List.of();
         for (int id : partition.replicas()) {
-            if (canReach(id)) continue;
+            if (canReach(id) && new Usable(partition).isSound(id)) continue;
             if (offline.isEmpty()) offline = new ArrayList<>();
             offline.add(id);
         }

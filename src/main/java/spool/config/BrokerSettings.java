@@ -183,6 +183,16 @@ public final class BrokerSettings {
             declare("log.dir", LIST, "data", "Where partitions are kept, unless log.dirs is set.");
     public static final Setting<String> METADATA_LOG_DIR = declare(
             "metadata.log.dir", TEXT, null, "Where the metadata log is kept. By default, the first log directory.");
+    public static final Setting<Long> LOG_DIR_RESERVE_BYTES = declare(
+            "log.dir.reserve.bytes",
+            longFrom(0),
+            "134217728",
+            "A directory refuses new records when only this much is free, or a tenth of its disk if that is less.");
+    public static final Setting<Long> LOG_DIR_STALL_TIMEOUT_MS = declare(
+            "log.dir.stall.timeout.ms",
+            longFrom(1),
+            "10000",
+            "A directory whose flush takes longer than this gives up its partitions until the flush ends.");
     public static final Setting<Integer> LOG_CHECKPOINT_BYTES = declare(
             "log.checkpoint.bytes",
             intFrom(1),
@@ -222,7 +232,10 @@ public final class BrokerSettings {
             Double.toString(Double.MAX_VALUE),
             "The most that compaction reads in a second.");
     public static final Setting<Integer> BACKGROUND_THREADS = declare(
-            "background.threads", intBetween(1, 1024), "16", "The most threads that may wait on the disk at once.");
+            "background.threads",
+            intBetween(1, 1024),
+            "16",
+            "The most threads that may wait on one directory at once.");
     public static final Setting<Integer> PRODUCER_ID_EXPIRATION_MS = declare(
             "producer.id.expiration.ms",
             intFrom(1),

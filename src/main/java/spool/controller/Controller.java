@@ -6,7 +6,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
@@ -83,7 +82,7 @@ public final class Controller {
         this.elections = new Elections(config);
         this.liveness =
                 new Liveness(loop, config, () -> image, (brokerId, reason) -> fence(world.logger(), brokerId, reason));
-        this.membership = new Membership(elections, liveness);
+        this.membership = new Membership(elections, liveness, new LogConditions(config));
         this.initialUsers = InitialUsers.read(world, config);
         add(CreateTopics.API, new TopicCreation(config, world.newRandom())::decide);
         add(CreatePartitions.API, TopicGrowth::decide);
@@ -175,7 +174,7 @@ public final class Controller {
         if (image.stateOf(brokerId) == BrokerState.ACTIVE) {
             logger.log(Logger.Level.WARNING, "Broker " + brokerId + " is down: " + reason);
         }
-        append(membership.moveTo(image, brokerId, BrokerState.FENCED, Set.of()));
+        append(membership.moveTo(image, brokerId, BrokerState.FENCED));
     }
 
     /** @param isDue whether the cluster may have changed before {@code seen} without being looked at */

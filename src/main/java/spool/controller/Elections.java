@@ -3,7 +3,6 @@ package spool.controller;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import spool.config.BrokerConfig;
 import spool.config.TopicConfig;
@@ -12,6 +11,7 @@ import spool.metadata.BrokerState;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
+import spool.metadata.Usable;
 
 /**
  * Who leads each partition, as brokers come and go.
@@ -25,7 +25,9 @@ final class Elections {
     enum Loss {
         NOTHING,
         UNFLUSHED,
-        ANYTHING
+        ANYTHING,
+        /** A directory is gone, and the log may have been in it. Until the broker has looked, the log is damaged. */
+        DIRECTORY
     }
 
     private final BrokerConfig config;
@@ -35,8 +37,7 @@ final class Elections {
     }
 
     /** The changes to partitions when a broker stops or starts being active. */
-    List<PartitionState> afterChangeOf(
-            MetadataImage image, int brokerId, boolean isActive, Function<PartitionState, Loss> lossOf) {
+    List<PartitionState> afterChangeOf(MetadataImage image, int brokerId, boolean isActive, Loss loss) {
         IntPredicate active = id -> id == brokerId ? isActive : image.stateOf(id) == BrokerState.ACTIVE;
         var changes = new ArrayList<PartitionState>();
         for (TopicImage topic : image.topics()) {
@@ -45,9 +46,13 @@ final class Elections {
             for (PartitionState before : topic.partitions()) {
                 if (!before.replicas().contains(brokerId)) continue;
                 PartitionState after = withIsr(before, only(before.isr(), active), rules);
-                Loss loss = lossOf.apply(before);
-                if (loss == Loss.ANYTHING
-                        || (loss == Loss.UNFLUSHED && rules.appends().cachesWrites())) {
+
+                if (loss == Loss.DIRECTORY) {
+                    after = after.withDamaged(only(
+                            before.replicas(),
+                            id -> id == brokerId || before.damaged().contains(id)));
+                }
+                if (loss == Loss.UNFLUSHED ? rules.appends().cachesWrites() : loss != Loss.NOTHING) {
                     after = distrust(after, brokerId, loss);
                 }
                 after = elect(after, active, mayBeUnclean, rules);
@@ -90,7 +95,7 @@ final class Elections {
     /**
      * One that may have lost anything proves nothing. If it was the last, even one that fell behind may have the most.
      */
-    private static PartitionState distrust(PartitionState state, int brokerId, Loss loss) {
+    static PartitionState distrust(PartitionState state, int brokerId, Loss loss) {
         boolean mattered =
                 state.elr().contains(brokerId) || state.lastKnownElr().contains(brokerId);
         if (!mattered || state.replicas().size() == 1) return state;
@@ -110,11 +115,17 @@ final class Elections {
         for (int id : state.replicas()) {
             if (state.isr().contains(id)) return state.withLeader(id);
         }
-        for (int id : state.elr()) {
-            if (active.test(id)) return withIsr(state, List.of(id), rules).withLeader(id);
+        IntPredicate isSound = new Usable(state)::isSound;
+        for (int id : only(state.elr(), active.and(isSound))) {
+            return withIsr(state, List.of(id), rules).withLeader(id);
         }
-        for (int id : state.replicas()) {
-            if (mayBeUnclean && active.test(id)) return startOver(state, id);
+        if (mayBeUnclean) {
+            for (int id : only(state.replicas(), active.and(isSound))) return startOver(state, id);
+            // A log that was lost is the last resort: it starts again from nothing.
+            for (int id :
+                    only(state.replicas(), active.and(other -> !state.offline().contains(other)))) {
+                return startOver(state, id);
+            }
         }
         return state.withLeader(TopicImage.NO_LEADER);
     }
@@ -124,6 +135,7 @@ final class Elections {
         return state.withLeader(leader)
                 .withIsr(List.of(leader))
                 .withElr(List.of())
+                .withDamaged(only(state.damaged(), id -> id != leader))
                 .withLastKnownElr(List.of());
     }
 

@@ -8,6 +8,7 @@ import spool.config.TopicConfig;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.Usable;
 import spool.protocol.AlterIsr;
 import spool.protocol.AlterIsr.Member;
 import spool.protocol.AlterIsr.Proposal;
@@ -34,7 +35,8 @@ final class IsrChanges {
                 // Any member may be elected next, so a broker that is down, or has restarted since, stays out
                 // (KIP-903).
                 boolean isFit = state.isr().contains(member.brokerId())
-                        || image.isActive(member.brokerId(), member.brokerEpoch());
+                        || (image.isActive(member.brokerId(), member.brokerEpoch())
+                                && new Usable(state).isSound(member.brokerId()));
                 if (isFit) isr.add(member.brokerId());
             }
             TopicConfig rules = image.configOf(image.topic(state.topicId()), config);

@@ -10,6 +10,7 @@ import java.util.Optional;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
+import spool.metadata.Usable;
 import spool.protocol.BrokerHeartbeat;
 import spool.protocol.BrokerHeartbeat.LogEnd;
 import spool.protocol.PartitionId;
@@ -53,7 +54,13 @@ final class LogComparison {
             if (end != null && end.leaderEpoch() == state.leaderEpoch()) ends.put(brokerId, end);
         }
         if (!ends.keySet().containsAll(state.lastKnownElr())) return Optional.empty();
-        ends.values().removeIf(end -> end.endOffset() < 0);
+        // A damaged log can't win. But electing a shorter one would cut acknowledged records, which is an operator's
+        // choice.
+        long claimedOffset = 0;
+        for (int brokerId : state.damaged()) {
+            LogEnd damaged = ends.remove(brokerId);
+            if (damaged != null) claimedOffset = Math.max(claimedOffset, damaged.endOffset());
+        }
         // A replica that left the ISR earlier may end in a later epoch's record that was never committed, so its reach
         // proves nothing. It counts only if it knows of a commit that all those who were eligible have lost.
         ends.entrySet().stream()
@@ -62,6 +69,8 @@ final class LogComparison {
                 .max(BY_REACH)
                 .ifPresent(
                         best -> ends.values().removeIf(end -> end != best && end.highWatermark() <= best.endOffset()));
-        return ends.keySet().stream().max(Comparator.comparing(ends::get, BY_REACH));
+        Optional<Integer> winner = ends.keySet().stream().max(Comparator.comparing(ends::get, BY_REACH));
+        if (winner.isEmpty() || ends.get(winner.get()).endOffset() < claimedOffset) return Optional.empty();
+        return winner.filter(new Usable(state)::isSound);
     }
 }

@@ -1,9 +1,10 @@
 package spool.controller;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.UUID;
 import spool.controller.Elections.Loss;
 import spool.metadata.BrokerImage;
 import spool.metadata.BrokerState;
@@ -14,7 +15,6 @@ import spool.metadata.MetadataRecord.BrokerStateChanged;
 import spool.metadata.MetadataRecord.Endpoint;
 import spool.protocol.BrokerHeartbeat;
 import spool.protocol.ErrorCode;
-import spool.protocol.PartitionId;
 import spool.protocol.RegisterBroker;
 import spool.protocol.UnregisterBroker;
 import spool.raft.QuorumRecord.Voter;
@@ -23,9 +23,11 @@ import spool.raft.QuorumRecord.Voter;
 final class Membership {
     private final Elections elections;
     private final Liveness liveness;
+    private final LogConditions conditions;
     private final LogComparison comparison = new LogComparison();
 
-    Membership(Elections elections, Liveness liveness) {
+    Membership(Elections elections, Liveness liveness, LogConditions conditions) {
+        this.conditions = conditions;
         this.elections = elections;
         this.liveness = liveness;
     }
@@ -52,15 +54,24 @@ final class Membership {
             return refuse(ErrorCode.STALE_BROKER_EPOCH, null);
         }
         boolean hasSameDisk =
-                known != null && known.registration().directoryId().equals(request.directoryId());
+                known != null && !Collections.disjoint(known.registration().directoryIds(), request.directoryIds());
         if (known != null && !hasSameDisk && known.state() != BrokerState.FENCED) {
             // Either that broker has just died, and this is it with a new disk, or two brokers were given one id.
             return liveness.hasOutlived(known, request.incarnationId())
                     ? refuse(ErrorCode.DUPLICATE_BROKER_REGISTRATION, "the broker at " + known.peerAddress())
                     : refuse(ErrorCode.BROKER_NOT_AVAILABLE, null);
         }
-        Loss loss =
-                !hasSameDisk ? Loss.ANYTHING : request.cleanEpoch() == known.epoch() ? Loss.NOTHING : Loss.UNFLUSHED;
+        List<UUID> earlierIds = known == null ? List.of() : known.registration().directoryIds();
+        var directoryIds = new LinkedHashSet<>(request.directoryIds());
+        if (request.lacksDirectories()) directoryIds.addAll(earlierIds);
+        Loss loss;
+        if (!directoryIds.containsAll(earlierIds)) {
+            loss = Loss.DIRECTORY;
+        } else if (earlierIds.isEmpty()) {
+            loss = Loss.ANYTHING;
+        } else {
+            loss = request.cleanEpoch() == known.epoch() ? Loss.NOTHING : Loss.UNFLUSHED;
+        }
         var endpoints = new ArrayList<Endpoint>();
         for (RegisterBroker.Endpoint given : request.endpoints()) {
             endpoints.add(new Endpoint(given.listenerName(), given.host(), given.port()));
@@ -68,8 +79,13 @@ final class Membership {
         long epoch = image.endOffset();
         var records = new ArrayList<MetadataRecord>();
         records.add(new BrokerRegistered(
-                request.brokerId(), epoch, request.incarnationId(), request.directoryId(), endpoints, request.rack()));
-        records.addAll(elections.afterChangeOf(image, request.brokerId(), false, partition -> loss));
+                request.brokerId(),
+                epoch,
+                request.incarnationId(),
+                List.copyOf(directoryIds),
+                endpoints,
+                request.rack()));
+        records.addAll(elections.afterChangeOf(image, request.brokerId(), false, loss));
         return new Decision<>(records, RegisterBroker.Response.DEFAULT.withBrokerEpoch(epoch));
     }
 
@@ -87,27 +103,17 @@ final class Membership {
         BrokerState wanted = BrokerState.withId(request.wantedState());
         // Heartbeats can arrive late, and a broker that has begun to stop never goes back.
         boolean mayMove = broker.state() == (wanted == BrokerState.ACTIVE ? BrokerState.FENCED : BrokerState.ACTIVE);
-        if (!mayMove) {
-            return new Decision<>(
-                    List.copyOf(comparison.onHeartbeat(image, request)), BrokerHeartbeat.Response.DEFAULT);
-        }
-        var damaged = new HashSet<PartitionId>();
-        for (BrokerHeartbeat.LogEnd end : request.logEnds()) {
-            if (end.endOffset() < 0) damaged.add(new PartitionId(end.topicId(), end.partition()));
-        }
-        return new Decision<>(moveTo(image, broker.id(), wanted, damaged), BrokerHeartbeat.Response.DEFAULT);
+        // Conditions come first, so that a broker that starts with a damaged log is not elected for it.
+        var records = new ArrayList<MetadataRecord>(conditions.onHeartbeat(image, request));
+        MetadataImage next = image.after(records);
+        records.addAll(mayMove ? moveTo(next, broker.id(), wanted) : comparison.onHeartbeat(next, request));
+        return new Decision<>(records, BrokerHeartbeat.Response.DEFAULT);
     }
 
-    List<MetadataRecord> moveTo(MetadataImage image, int brokerId, BrokerState state, Set<PartitionId> damaged) {
+    List<MetadataRecord> moveTo(MetadataImage image, int brokerId, BrokerState state) {
         var records = new ArrayList<MetadataRecord>();
         records.add(new BrokerStateChanged(brokerId, state.ordinal()));
-        records.addAll(elections.afterChangeOf(
-                image,
-                brokerId,
-                state == BrokerState.ACTIVE,
-                partition -> damaged.contains(new PartitionId(partition.topicId(), partition.partition()))
-                        ? Loss.ANYTHING
-                        : Loss.NOTHING));
+        records.addAll(elections.afterChangeOf(image, brokerId, state == BrokerState.ACTIVE, Loss.NOTHING));
         return records;
     }
 

@@ -125,7 +125,17 @@ final class Placement {
             if (isr.isEmpty()) throw badAssignment("All of the brokers " + replicas + " are down");
             int partition = firstPartition + states.size();
             states.add(new PartitionState(
-                    topicId, partition, replicas, isr, List.of(), List.of(), isr.get(0), image.firstLeaderEpoch(), 0));
+                    topicId,
+                    partition,
+                    replicas,
+                    isr,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    isr.get(0),
+                    image.firstLeaderEpoch(),
+                    0));
         }
         placed += states.size();
         return states;

@@ -16,7 +16,6 @@ import spool.config.Setting;
 import spool.config.ValueType;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord;
-import spool.metadata.Replay;
 import spool.metadata.SettingsImage;
 import spool.metadata.TopicImage;
 import spool.protocol.AlterConfigs;
@@ -103,9 +102,7 @@ final class SettingChanges {
             }
         }
         // In the same batch, so that no leader commits under a lower minimum while the old ELR still stands.
-        var replay = new Replay(image);
-        records.forEach(replay::apply);
-        MetadataImage next = replay.finish(image.endOffset());
+        MetadataImage next = image.after(records);
         for (TopicImage topic : topicsUnder(next, changed)) records.addAll(elections.afterSettingsChange(next, topic));
         return records;
     }

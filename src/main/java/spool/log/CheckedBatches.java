@@ -62,6 +62,6 @@ final class CheckedBatches {
     }
 
     private UncheckedIOException damage() {
-        return LogReader.damage(segment.file().path(), "position " + scanner.position());
+        return segment.damageAt(scanner.position());
     }
 }

@@ -1,5 +1,6 @@
 package spool.log;
 
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import spool.protocol.PartitionId;
 import spool.protocol.WireReader;
 import spool.runtime.Disk;
 import spool.runtime.DiskFile;
-import spool.runtime.Refusal;
 
 /**
  * The latest checkpoint of each log in a directory. Changes are appended, so that their cost follows the logs that
@@ -27,6 +27,8 @@ final class CheckpointFile {
     private final Map<PartitionId, byte[]> unsaved = new LinkedHashMap<>();
     private long latestBytes;
     private long journalGeneration;
+    private boolean isClosed = true;
+    private boolean hasRemovals;
     private FrameFile frames; // Null until there is a file.
 
     CheckpointFile(Disk disk, Path path) {
@@ -34,24 +36,48 @@ final class CheckpointFile {
         this.path = path;
     }
 
-    /** Returns the checkpoints of the logs that are wanted, and forgets the rest. */
-    Map<PartitionId, LogCheckpoint> recover(Predicate<PartitionId> isWanted) {
+    /**
+     * Returns the checkpoints of the logs that are wanted, and forgets the rest.
+     *
+     * @param isNeeded whether there is a journal, which can't be read without this file. With none, the logs' own files
+     *     hold everything, and a file that is lost or damaged is simply started again
+     */
+    Map<PartitionId, LogCheckpoint> recover(Predicate<PartitionId> isWanted, boolean isNeeded) {
+        try {
+            if (isNeeded || disk.exists(path)) return read(isWanted);
+        } catch (UncheckedIOException e) {
+            if (isNeeded || !(e.getCause() instanceof LogReader.DamageException)) throw e;
+            frames.file().close();
+            frames = null;
+            List.copyOf(latest.keySet()).forEach(this::remove);
+            isClosed = true;
+        }
+        return new HashMap<>();
+    }
+
+    private Map<PartitionId, LogCheckpoint> read(Predicate<PartitionId> isWanted) {
         var found = new HashMap<PartitionId, LogCheckpoint>();
-        if (!disk.exists(path)) return found;
         frames = new FrameFile(disk.open(path), VERSION);
-        frames.recover((payload, position) -> {
+        frames.recover(Integer.MAX_VALUE, (payload, position) -> {
             CheckpointFrame frame = CheckpointFrame.read(new WireReader(payload), VERSION);
             journalGeneration = frame.journalGeneration();
+            isClosed = frame.isClosed();
             for (byte[] encoded : frame.logs()) {
                 LogCheckpoint log = LogCheckpoint.read(new WireReader(encoded), VERSION);
+                hasRemovals |= !isWanted.test(idOf(log));
                 if (!isWanted.test(idOf(log))) continue;
                 found.put(idOf(log), log);
                 remember(idOf(log), encoded);
             }
         });
         // The file is only ever put in place whole, with a first frame.
-        if (frames.endPosition() == 0) throw new Refusal(path + " is damaged");
+        if (frames.endPosition() == 0) throw LogReader.damage(path, "position 0");
         return found;
+    }
+
+    /** Whether the last stop was clean, or there is no telling. A log that has no checkpoint is then not a new one. */
+    boolean isClosed() {
+        return isClosed;
     }
 
     /** The first generation of the journal that recovery needs. */
@@ -70,14 +96,26 @@ final class CheckpointFile {
         byte[] old = latest.remove(id);
         if (old != null) latestBytes -= old.length;
         unsaved.remove(id);
+        hasRemovals |= old != null;
     }
 
-    void save(long firstNeededGeneration) {
+    void save(long firstNeededGeneration, boolean closes) {
         journalGeneration = firstNeededGeneration;
-        if (frames != null && frames.endPosition() < 2 * latestBytes + SLACK_BYTES) {
-            frames.appendAndFlush(frameOf(unsaved));
-        } else rewrite();
+        isClosed = closes;
+        // A checkpoint that outlived its log would be taken for that of the next log of the same partition.
+        if (frames != null && !hasRemovals && frames.endPosition() < 2 * latestBytes + SLACK_BYTES) {
+            append(unsaved);
+        } else {
+            rewrite();
+        }
         unsaved.clear();
+        hasRemovals = false;
+    }
+
+    /** An empty frame follows, since a flipped bit in the last frame of a file can't be told from a torn write. */
+    private void append(Map<PartitionId, byte[]> logs) {
+        if (!logs.isEmpty()) frames.appendAndFlush(frameOf(logs));
+        frames.appendAndFlush(frameOf(Map.of()));
     }
 
     private void rewrite() {
@@ -85,7 +123,7 @@ final class CheckpointFile {
         Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
         try (DiskFile file = disk.create(temporary)) {
             frames = new FrameFile(file, VERSION);
-            frames.appendAndFlush(frameOf(latest));
+            append(latest);
         }
         disk.rename(temporary, path);
         disk.flushDirectory(path.getParent());
@@ -93,7 +131,7 @@ final class CheckpointFile {
     }
 
     private ByteBuffer frameOf(Map<PartitionId, byte[]> logs) {
-        byte[] payload = new CheckpointFrame(journalGeneration, List.copyOf(logs.values())).toBytes(VERSION);
+        byte[] payload = new CheckpointFrame(journalGeneration, isClosed, List.copyOf(logs.values())).toBytes(VERSION);
         return ByteBuffer.allocate(FrameFile.HEADER_BYTES + payload.length).put(FrameFile.HEADER_BYTES, payload);
     }
 

@@ -25,6 +25,8 @@ final class Checkpointer {
     private long changedBytes;
     private Timer timer = Timer.NONE;
     private boolean isRunning;
+    private boolean isRecovered;
+    private boolean wantsRoom;
     private Runnable onClosed;
 
     Checkpointer(LogStore.Resources resources, LogStore.Options options, Journal journal, CheckpointFile file) {
@@ -38,6 +40,7 @@ final class Checkpointer {
 
     /** These logs hold batches that came after their checkpoints, and count toward the next one. */
     void onRecovered(List<CommitState> logs) {
+        isRecovered = true;
         for (CommitState log : logs) {
             changed.add(log);
             changedBytes += log.written().appendedBytes();
@@ -60,7 +63,7 @@ final class Checkpointer {
     }
 
     private void saveForWaiters() {
-        file.save(file.journalGeneration());
+        file.save(file.journalGeneration(), false);
         awaitingSave.forEach(Runnable::run);
         awaitingSave.clear();
     }
@@ -75,6 +78,12 @@ final class Checkpointer {
         return journal.generationBytes() / 2 > options.checkpointBytes();
     }
 
+    /** The disk is full, and the journal's files may be much of the reason. */
+    void freeJournal() {
+        wantsRoom = true;
+        if (isRecovered) startIfDue();
+    }
+
     /** Checkpoints until nothing is left to recover. Appends must have stopped. */
     void close(Runnable onDone) {
         onClosed = onDone;
@@ -84,9 +93,14 @@ final class Checkpointer {
     private void startIfDue() {
         if (isRunning) return;
         boolean hasWork = !changed.isEmpty() || journal.generationBytes() > 0;
-        if (hasWork && (onClosed != null || changedBytes >= options.checkpointBytes())) {
+        // No round uses the journal while the disk is full, so one checkpoint, or two after a crash, empties it.
+        if (wantsRoom && journal.generationBytes() == 0) journal.deleteFiles();
+        wantsRoom &=
+                journal.generationBytes() > 0 && options.directory().space().isFull();
+        if (hasWork && (onClosed != null || wantsRoom || changedBytes >= options.checkpointBytes())) {
             start();
         } else if (onClosed != null) {
+            if (options.kind() == LogStore.Kind.PARTITIONS) file.save(file.journalGeneration(), true);
             journal.deleteFiles();
             onClosed.run();
             onClosed = null;
@@ -119,7 +133,7 @@ final class Checkpointer {
         state.onWritten(snapshot.view());
         // Taken now: a truncation that comes during the flush voids entries that this older snapshot still needs.
         long journalFrom = state.journalFrom();
-        state.flushFiles(resources.diskThreads(), loop, flusher -> flusher.flushAll(snapshot), () -> {
+        state.flushFiles(resources, flusher -> flusher.flushAll(snapshot), () -> {
             state.onDurable(snapshot.view());
             if (!state.log().isDeleted()) file.put(snapshot.checkpoint().withJournalFrom(journalFrom));
             onDone.run();
@@ -127,7 +141,7 @@ final class Checkpointer {
     }
 
     private void finish() {
-        file.save(journal.generation());
+        file.save(journal.generation(), false);
         isRunning = false;
         startIfDue();
     }

@@ -3,9 +3,7 @@ package spool.log;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import spool.runtime.Loop;
 
 /** What the committer knows about one log. It belongs to the commit loop. */
 final class CommitState {
@@ -76,16 +74,22 @@ final class CommitState {
      * Runs a job on a disk thread, after this log's earlier ones, and then {@code onDone} on the commit loop. Two
      * flushes of a file must not overlap, because only one of them would hear of a failure.
      */
-    void flushFiles(Executor diskThreads, Loop commitLoop, Consumer<LogFlusher> job, Runnable onDone) {
+    void flushFiles(LogStore.Resources resources, Consumer<LogFlusher> job, Runnable onDone) {
         jobs.add(() -> {
             unlessDeleted(() -> job.accept(flusher));
-            commitLoop.execute(() -> {
+            resources.commitLoop().execute(() -> {
                 jobs.remove();
-                if (!jobs.isEmpty()) diskThreads.execute(jobs.element());
+                resources.stalls().onJobEnded(this);
+                if (!jobs.isEmpty()) startJob(resources);
                 onDone.run();
             });
         });
-        if (jobs.size() == 1) diskThreads.execute(jobs.element());
+        if (jobs.size() == 1) startJob(resources);
+    }
+
+    private void startJob(LogStore.Resources resources) {
+        resources.stalls().onJobStarted(this);
+        resources.diskThreads().execute(jobs.element());
     }
 
     /** The owner may delete the files at any moment, and then nobody is waiting for them to be durable. */

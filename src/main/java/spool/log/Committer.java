@@ -16,6 +16,7 @@ import spool.runtime.OncePerTurn;
  * ends.
  */
 final class Committer {
+    private final LogStore.Resources resources;
     private final Loop loop;
     private final Executor diskThreads;
     private final Disk disk;
@@ -27,6 +28,7 @@ final class Committer {
     private final List<CommitState> journaled = new ArrayList<>();
 
     Committer(LogStore.Resources resources, Journal journal, Checkpointer checkpointer, int maxJournaledBytes) {
+        this.resources = resources;
         this.loop = resources.commitLoop();
         this.diskThreads = resources.diskThreads();
         this.disk = resources.disk();
@@ -50,15 +52,16 @@ final class Committer {
                 log,
                 snapshot,
                 () -> log.flushFiles(
-                        diskThreads,
-                        loop,
-                        changeFiles,
-                        () -> log.log().spec().owner().execute(onDone))));
+                        resources, changeFiles, () -> log.log().spec().owner().execute(onDone))));
     }
 
-    /** Called by the log's owner: flushes the names in the log's directory, ahead of whatever it asks for next. */
-    void flushNames(CommitState log) {
-        loop.execute(() -> log.flushFiles(diskThreads, loop, LogFlusher::flushNames, () -> {}));
+    /** Called by the log's owner: does something to the log's files, ahead of whatever it asks for next. */
+    void runInOrder(CommitState log, Consumer<LogFlusher> job) {
+        loop.execute(() -> log.flushFiles(resources, job, () -> {}));
+    }
+
+    DataDirectory directory() {
+        return resources.directory();
     }
 
     void inBackground(Runnable job) {
@@ -108,7 +111,8 @@ final class Committer {
         if (sizeBytes == 0) return true; // A checkpoint or a truncation came first.
         return sizeBytes <= maxJournaledBytes
                 && sizeBytes <= view.sizeOf(view.lastSegment())
-                && !checkpointer.isFarBehind();
+                && !checkpointer.isFarBehind()
+                && !directory().space().isFull();
     }
 
     private void copyToJournal(CommitState log) {
@@ -129,7 +133,7 @@ final class Committer {
 
     private void flushOwnFiles(CommitState log) {
         LogView view = log.written();
-        log.flushFiles(diskThreads, loop, flusher -> flusher.flushBatches(view), () -> {
+        log.flushFiles(resources, flusher -> flusher.flushBatches(view), () -> {
             log.onDurable(view);
             log.leaveRound();
             if (!log.log().isDeleted()) enqueue(log);

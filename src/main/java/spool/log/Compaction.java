@@ -7,6 +7,7 @@ import spool.log.LogCheckpoint.Compacted;
 /** When one log is compacted, how far, and which of its tombstones may go. It belongs to the log's owner. */
 public final class Compaction {
     private final Log log;
+    private Runnable afterSwap = () -> {};
     private long durableOffset;
     private long everywhereOffset;
     private long wantedOffset;
@@ -59,6 +60,7 @@ public final class Compaction {
     private boolean isPossible() {
         return log.config().appends().isCompacted()
                 && !log.isDeleted()
+                && log.isUsable()
                 && !log.isCutting()
                 && !log.view().segments().isEmpty();
     }
@@ -132,10 +134,18 @@ public final class Compaction {
     }
 
     void swapIn(CompactionPass.Swap swap, Runnable onDurable) {
+        afterSwap = onDurable;
         log.replace(swap, () -> {
             durableOffset = log.view().compacted().offset();
-            onDurable.run();
+            endSwap();
         });
+    }
+
+    /** In a directory that has failed a swap never becomes durable, and the cleaner must not wait for it. */
+    void endSwap() {
+        Runnable next = afterSwap;
+        afterSwap = () -> {};
+        next.run();
     }
 
     /** The log has lost its end, or everything, so the pass under way may have read records that are gone. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -38,6 +39,8 @@ public final class DataDirectory {
     private static final String CLEAN_EPOCH = "spool.clean.broker.epoch";
 
     private final Disk disk;
+    private final DiskSpace space;
+    private final DirectoryHealth health = new DirectoryHealth();
     private final Path path;
     private final int nodeId;
     private final UUID id;
@@ -47,7 +50,8 @@ public final class DataDirectory {
     private Founds founds = Founds.WITH_THE_LISTED;
 
     private DataDirectory(Disk disk, Path path, int nodeId, UUID id, String clusterId) {
-        this.disk = disk;
+        this.space = new DiskSpace(disk, path);
+        this.disk = new GuardedDisk(disk, space);
         this.path = path;
         this.nodeId = nodeId;
         this.id = id;
@@ -79,6 +83,14 @@ public final class DataDirectory {
         } catch (UncheckedIOException e) {
             throw new Refusal("Can't read the directory " + path + ": " + reasonFor(e.getCause()), e);
         }
+    }
+
+    /** Stands for a directory that could not be opened. It has failed from the start. */
+    public static DataDirectory unreadable(Disk disk, Path path, UncheckedIOException cause) {
+        var directory = new DataDirectory(disk, path, -1, Uuids.ZERO, null);
+        directory.health.onFailure(known -> {});
+        directory.health.fail(cause);
+        return directory;
     }
 
     /** The JDK gives these two no message but the path. */
@@ -155,6 +167,30 @@ public final class DataDirectory {
                 + (clusterId == null || isBound ? "" : ONLY_FORMATTED + "=true\n" + FOUNDS + "=" + founds + "\n")
                 + (cleanEpoch < 0 ? "" : CLEAN_EPOCH + "=" + cleanEpoch + "\n");
         disk.replace(path.resolve(FILE_NAME), text.getBytes(UTF_8));
+    }
+
+    /**
+     * Files that are open can still be written and flushed after their directory is removed, and would never be seen
+     * again.
+     */
+    void requirePresent() {
+        Path file = path.resolve(FILE_NAME);
+        if (!disk.exists(file)) {
+            throw new UncheckedIOException(file + " is gone", new NoSuchFileException(file.toString()));
+        }
+    }
+
+    /** For the files in this directory. A write that finds the disk full draws on the reserve. */
+    public Disk disk() {
+        return disk;
+    }
+
+    public DiskSpace space() {
+        return space;
+    }
+
+    public DirectoryHealth health() {
+        return health;
     }
 
     public Path path() {

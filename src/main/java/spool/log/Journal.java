@@ -44,6 +44,10 @@ final class Journal {
         this.salt = salt;
     }
 
+    boolean hasFiles() {
+        return disk.exists(pathOf(0)) || disk.exists(pathOf(1));
+    }
+
     /** Visits the entries of a generation and of the next, in order, and carries on after the last of them. */
     void recover(long firstGeneration, Consumer<Entry> visitor) {
         generation = firstGeneration;
@@ -52,7 +56,7 @@ final class Journal {
             if (!disk.exists(pathOf(candidate))) continue;
             var found = new FrameFile(disk.open(pathOf(candidate)), salt + candidate);
             long first = sequence(candidate, 0);
-            found.recover((payload, position) -> visitEntries(first + position, payload, visitor));
+            found.recover(MAX_ROUND_BYTES, (payload, position) -> visitEntries(first + position, payload, visitor));
             if (found.endPosition() == 0) {
                 found.file().close();
                 continue;

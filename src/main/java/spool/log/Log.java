@@ -54,6 +54,9 @@ public final class Log {
     private long durableStartOffset;
     private long nextReportAtBytes;
     private boolean isCutting;
+    private boolean isDiscarding;
+    private long claimedBytes;
+    private volatile Damage damage;
     private volatile boolean isDeleted;
 
     /** Everything in {@code contents} is durable, though perhaps only through the journal. */
@@ -69,6 +72,24 @@ public final class Log {
         this.commitState = new CommitState(this, flusher, view, journalFrom);
         this.durableStartOffset = view.startOffset();
         this.compaction = new Compaction(this);
+        files.onDamage((segment, message) -> spec.owner().execute(() -> onDamage(segment, message)));
+    }
+
+    static Log empty(LogSpec spec, LogFiles files, Committer committer) {
+        var contents = new LogContents(spec.id(), LogCheckpoint.DEFAULT, List.of());
+        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
+    }
+
+    /**
+     * Whether the disk has room for these bytes, which the caller is about to append.
+     *
+     * @param isVital whether they may use the reserve
+     */
+    public boolean claimRoom(int sizeBytes, boolean isVital) {
+        if (!directory().space().claim(sizeBytes, isVital)) return false;
+        claimedBytes += sizeBytes;
+        write.request();
+        return true;
     }
 
     /** Gives the batch its offsets and appends it. Its buffer must last until the end of this turn. */
@@ -167,8 +188,11 @@ public final class Log {
     }
 
     private void write() {
-        if (unwritten.isEmpty()) return;
+        boolean hasBatches = !unwritten.isEmpty();
         writeToSegment();
+        if (claimedBytes > 0) directory().space().onWritten(claimedBytes);
+        claimedBytes = 0;
+        if (!hasBatches) return;
         if (contents.epochs() != view.epochs()) files.writeEpochs(contents.epochs());
         view = contents.view();
         boolean wantsFlush = !config.appends().cachesWrites();
@@ -238,16 +262,52 @@ public final class Log {
     public void restartAt(long offset, int lastEpoch) {
         write();
         List<Segment> dropped = view.segments();
-        var empty = LogCheckpoint.DEFAULT
-                .withStartOffset(offset)
-                .withEndOffset(offset)
-                .withHighWatermark(offset)
-                .withHighestForgottenProducerId(offset == 0 ? RecordBatch.NO_PRODUCER_ID : Long.MAX_VALUE)
+        LogCheckpoint empty = LogContents.emptyAt(offset)
                 .withEpochs(lastEpoch < 0 ? List.of() : List.of(new LogCheckpoint.EpochStart(lastEpoch, offset - 1)));
         contents.restore(empty, List.of());
         cut(dropped, () -> {
-            if (!dropped.isEmpty()) files.deleteDirectory();
+            if (files.exist()) files.deleteDirectory();
         });
+    }
+
+    private void onDamage(Segment segment, String message) {
+        // A reader with an old view may trip over a segment that has been cut or dropped.
+        if (isDeleted || damage != null || !view.segments().contains(segment)) return;
+        damage = new Damage(message, flushedOffset);
+        committer.runInOrder(commitState, flusher -> files.unlessGone(() -> files.writeDamage(message)));
+        listener.run();
+    }
+
+    /** For recovery, whose damaged logs hold nothing, and leave their files alone. */
+    Log withDamage(Damage found) {
+        damage = found;
+        return this;
+    }
+
+    /** Null if none is known. Any thread may ask. */
+    public Damage damage() {
+        return damage;
+    }
+
+    /** Drops all of a damaged log, so that it can be copied again. The listener hears when it is usable. */
+    public void discardDamaged() {
+        if (isDiscarding || isCutting) return;
+        isDiscarding = true;
+        restartAt(0, RecordBatch.NO_LEADER_EPOCH);
+    }
+
+    /** If not, the view may show bytes that are wrong or were never written, and nothing may be served from it. */
+    public boolean isUsable() {
+        return damage == null && !directory().health().hasFailed();
+    }
+
+    public void onDirectoryFailed() {
+        compaction.endSwap();
+        listener.run();
+    }
+
+    public DataDirectory directory() {
+        return committer.directory();
     }
 
     /** The checkpoint goes first. If the files were cut before it, a crash between the two would look like damage. */
@@ -264,6 +324,8 @@ public final class Log {
         };
         committer.rewind(commitState, new Snapshot(view, contents.checkpoint()), closeAndCut, () -> {
             isCutting = false;
+            if (isDiscarding) damage = null;
+            isDiscarding = false;
             dropped.forEach(outgoing::remove);
             durableStartOffset = view.startOffset();
             onFlushed(view);
@@ -304,7 +366,7 @@ public final class Log {
         write();
         List<Segment> before = view.segments();
         contents.replace(swap);
-        committer.flushNames(commitState);
+        committer.runInOrder(commitState, LogFlusher::flushNames);
         saveChange(before, swap.cleaned(), onDurable);
     }
 
@@ -331,7 +393,9 @@ public final class Log {
 
     private void purgeLater(List<Segment> retired) {
         if (retired.isEmpty()) return;
-        spec.owner().schedule(config.get(TopicSettings.FILE_DELETE_DELAY_MS), () -> {
+        // On a full disk the room matters more than a fetch that is under way.
+        long delayMs = directory().space().isFull() ? 0 : config.get(TopicSettings.FILE_DELETE_DELAY_MS);
+        spec.owner().schedule(delayMs, () -> {
             retired.forEach(outgoing::remove);
             committer.inBackground(() -> retired.forEach(files::purge));
         });

@@ -162,7 +162,7 @@ public final class LogCleaner {
         }
 
         private void discard(long restMs) {
-            if (pass != null) pass.discard();
+            if (pass != null) log.directory().health().run(pass::discard);
             owner.execute(() -> end(restMs));
         }
 

@@ -26,6 +26,15 @@ final class LogContents {
         restore(checkpoint, segments);
     }
 
+    /** Of a log that starts at this offset, and knows nothing of what came before. */
+    static LogCheckpoint emptyAt(long offset) {
+        return LogCheckpoint.DEFAULT
+                .withStartOffset(offset)
+                .withEndOffset(offset)
+                .withHighWatermark(offset)
+                .withHighestForgottenProducerId(offset == 0 ? RecordBatch.NO_PRODUCER_ID : Long.MAX_VALUE);
+    }
+
     void restore(LogCheckpoint checkpoint, List<Segment> newSegments) {
         this.segments = List.copyOf(newSegments);
         this.producers = new ProducerStates(checkpoint);
@@ -61,6 +70,12 @@ final class LogContents {
 
     boolean holdsEnd(RecordBatch batch) {
         return batch.baseOffset() < endOffset && endOffset <= batch.lastOffset();
+    }
+
+    /** Passes over offsets that compaction has removed. */
+    void skipTo(long offset) {
+        endOffset = offset;
+        compacted = compacted.withSparseOffset(offset);
     }
 
     void roll(Segment next) {

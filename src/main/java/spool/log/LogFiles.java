@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import spool.log.LogCheckpoint.EpochStart;
 import spool.protocol.Uuids;
@@ -35,13 +36,14 @@ final class LogFiles {
     private static final int NAME_DIGITS = 20;
     private static final Pattern DIRECTORY_NAME = Pattern.compile("[\\w.-]+-\\d+(" + DELETED + ")?");
     private static final Pattern FILE_NAME =
-            Pattern.compile("\\d{20}\\.[\\w.]+|partition\\.metadata|leader-epoch-checkpoint");
+            Pattern.compile("\\d{20}\\.[\\w.]+|partition\\.metadata|leader-epoch-checkpoint|damaged(\\.tmp)?|salvaged");
     private static final String TOPIC_ID_PREFIX = "version: 0\ntopic_id: ";
 
     private final Disk disk;
     private final Path directory;
     private boolean isGone; // Guarded by this object's lock, as is the count.
     private long retiredCount;
+    private volatile BiConsumer<Segment, String> onDamage = (segment, message) -> {};
 
     LogFiles(Disk disk, Path directory) {
         this.disk = disk;
@@ -62,6 +64,36 @@ final class LogFiles {
      */
     synchronized void unlessGone(Runnable changeNames) {
         if (!isGone) changeNames.run();
+    }
+
+    boolean exist() {
+        return disk.exists(directory);
+    }
+
+    void onDamage(BiConsumer<Segment, String> listener) {
+        onDamage = listener;
+    }
+
+    void reportDamage(Segment segment, String message) {
+        onDamage.accept(segment, message);
+    }
+
+    /** Says why the log is offline. Recovery reads little of a log, and would not find the damage again. */
+    Path damageFile() {
+        return directory.resolve("damaged");
+    }
+
+    void writeDamage(String message) {
+        if (exist()) disk.replace(damageFile(), (message + "\n").getBytes(UTF_8));
+    }
+
+    /** While it is there, the segments are not those of the log's checkpoint. */
+    Path salvagedFile() {
+        return directory.resolve("salvaged");
+    }
+
+    static boolean isStaged(Path path) {
+        return path.toString().endsWith(STAGED);
     }
 
     Path segmentFile(long baseOffset, String suffix) {

@@ -169,12 +169,14 @@ public final class LogReader {
 
     /** A megabyte or so of batches, in memory and checked, for state that is rebuilt from a log. */
     public List<RecordBatch> readBatches(LogView log, long offset, long limitOffset) {
-        List<RecordBatch> batches = RecordBatch.split(
-                read(log, offset, limitOffset, REPLAY_BYTES, true).batches().toBuffer());
+        Payload found = read(log, offset, limitOffset, REPLAY_BYTES, true).batches();
+        List<RecordBatch> batches = RecordBatch.split(found.toBuffer());
+        long position = found instanceof Payload.InFile range ? range.start() : 0;
         for (RecordBatch batch : batches) {
             if (!batch.checksumMatches()) {
-                throw damage(log.lastSegment().file().path().getParent(), "offset " + batch.baseOffset());
+                throw log.segmentOf(((Payload.InFile) found).file()).damageAt(position);
             }
+            position += batch.sizeBytes();
         }
         return batches;
     }
@@ -185,11 +187,20 @@ public final class LogReader {
 
     /** Skipping to the next segment would silently drop whatever the rest of this one holds. */
     private void requireEnd(Segment segment, int size) {
-        if (scanner.position() != size) throw damage(segment.file().path(), "position " + scanner.position());
+        if (scanner.position() != size) throw segment.damageAt(scanner.position());
     }
 
     static UncheckedIOException damage(Path path, String where) {
         String message = path + " is damaged at " + where;
-        return new UncheckedIOException(message, new IOException(message));
+        return new UncheckedIOException(message, new DamageException(message));
+    }
+
+    /** The cause, where a file could be read but made no sense. */
+    static final class DamageException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        DamageException(String message) {
+            super(message);
+        }
     }
 }

@@ -1,8 +1,11 @@
 package spool.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -17,10 +20,10 @@ import spool.runtime.DiskFile;
  */
 final class LogRecovery {
     /** The files lack something that was durable. Cutting there would lose acknowledged records. */
-    static final class Damage extends Exception {
+    static final class Unsound extends Exception {
         private static final long serialVersionUID = 1L;
 
-        Damage(String message) {
+        Unsound(String message) {
             super(message);
         }
     }
@@ -33,10 +36,22 @@ final class LogRecovery {
     private final NavigableMap<Long, DiskFile> segmentFiles = new TreeMap<>(); // By base offset.
     private final SortedSet<Long> indexed = new TreeSet<>(); // A power cut may leave an index without its segment.
     private long durableOffset;
+    private LogCheckpoint toSave;
     private boolean hasDirectory;
+    private final boolean isRebuilt;
 
-    /** @param hasDirectory whether there is one that is this log's own, and not a deleted namesake's */
-    LogRecovery(LogSpec spec, LogFiles files, LogCheckpoint checkpoint, boolean hasDirectory, long wallMs) {
+    /**
+     * @param hasDirectory whether there is one that is this log's own, and not a deleted namesake's
+     * @param isRebuilt whether no checkpoint describes the files, which must then be read from start to end
+     */
+    LogRecovery(
+            LogSpec spec,
+            LogFiles files,
+            LogCheckpoint checkpoint,
+            boolean hasDirectory,
+            boolean isRebuilt,
+            long wallMs) {
+        this.isRebuilt = isRebuilt;
         this.spec = spec;
         this.files = files;
         this.disk = files.disk();
@@ -65,7 +80,9 @@ final class LogRecovery {
 
     /** Only ever restores bytes; it never cuts. */
     void restore(Journal.Entry entry) {
-        if (entry.endOffset() <= checkpoint.endOffset() || entry.sequence() < checkpoint.journalFrom()) return;
+        if (isRebuilt || entry.endOffset() <= checkpoint.endOffset() || entry.sequence() < checkpoint.journalFrom()) {
+            return;
+        }
         if (!hasDirectory) files.createDirectory(spec.id().topicId());
         hasDirectory = true;
         segmentFiles
@@ -75,7 +92,11 @@ final class LogRecovery {
     }
 
     /** May wait for the device. */
-    Log finish(BatchScanner scanner, Committer committer) throws Damage {
+    Log finish(BatchScanner scanner, Committer committer) throws Unsound {
+        if (hasDirectory && disk.exists(files.damageFile())) {
+            throw new Unsound(new String(disk.readAll(files.damageFile()), UTF_8).strip());
+        }
+        if (isRebuilt) return rebuild(scanner, committer);
         var contents = new LogContents(spec.id(), checkpoint, checkpointedSegments(scanner));
         Segment last = contents.activeSegment();
         boolean isWhole = last == null || readOn(contents, scanner);
@@ -95,26 +116,80 @@ final class LogRecovery {
         return new Log(spec, flusher, contents, committer, checkpoint.journalFrom());
     }
 
-    /** What to remember of a damaged log, so that the damage is still seen once the journal has moved on. */
-    LogCheckpoint abandon() {
+    /** With nothing to say what was durable, everything is taken to have been. */
+    private Log rebuild(BatchScanner scanner, Committer committer) throws Unsound {
+        long startOffset = segmentFiles.isEmpty() ? 0 : segmentFiles.firstKey();
+        var contents = new LogContents(spec.id(), LogContents.emptyAt(startOffset), List.of());
+        for (long baseOffset : segmentFiles.keySet()) {
+            DiskFile file = segmentFiles.get(baseOffset);
+            if (!skipGapTo(baseOffset, contents)) {
+                throw new Unsound(file.path() + " does not follow the segment before it, which ends at offset "
+                        + contents.endOffset());
+            }
+            contents.roll(Segment.startOn(file, files, baseOffset, wallMs));
+            scanner.over(file, 0, file.size());
+            while (scanner.next()
+                    && (contents.isFollowedBy(scanner.batch())
+                            || contents.isSound(scanner.header())
+                                    && skipGapTo(scanner.header().baseOffset(), contents))) {
+                contents.add(scanner.header(), spec.config().segments().indexIntervalBytes(), wallMs);
+            }
+            if (scanner.position() != file.size()) {
+                throw new Unsound(file.path() + " is damaged at position " + scanner.position());
+            }
+        }
+        keepOnly(contents.view().segments());
+        LogCheckpoint rebuilt = contents.checkpoint();
+        var flusher = new LogFlusher(files, LogCheckpoint.DEFAULT);
+        flusher.flushAll(new Log.Snapshot(contents.view(), rebuilt));
+        if (contents.activeSegment() != null) files.mendEpochs(contents.epochs());
+        toSave = rebuilt;
+        return new Log(spec, flusher, contents, committer, 0);
+    }
+
+    /** Only compaction leaves gaps. */
+    private boolean skipGapTo(long offset, LogContents contents) {
+        if (offset > contents.endOffset() && spec.config().appends().isCompacted()) contents.skipTo(offset);
+        return offset == contents.endOffset();
+    }
+
+    /** A log that holds nothing and says why. Its files stay as they are, but for a note of the damage. */
+    Log abandon(String reason, Committer committer) {
         for (DiskFile file : segmentFiles.values()) {
             file.flush();
             file.close();
         }
-        return checkpoint
-                .withTopicId(spec.id().topicId())
-                .withPartition(spec.id().partition())
-                .withDurableOffset(durableOffset);
+        files.writeDamage(reason);
+        // Where it should end must be remembered once the journal has moved on.
+        if (!isRebuilt) {
+            toSave = checkpoint
+                    .withTopicId(spec.id().topicId())
+                    .withPartition(spec.id().partition())
+                    .withDurableOffset(durableOffset);
+        }
+        return Log.empty(spec, files, committer).withDamage(new Damage(reason, durableOffset));
     }
 
-    private List<Segment> checkpointedSegments(BatchScanner scanner) throws Damage {
+    /** A checkpoint that has to be saved before the log is used, if there is one. */
+    Optional<LogCheckpoint> toSave() {
+        return Optional.ofNullable(toSave);
+    }
+
+    /** Its checkpoint is durable. */
+    void onSaved() {
+        if (!isRebuilt || !disk.exists(files.salvagedFile())) return;
+        disk.delete(files.salvagedFile());
+        disk.flushDirectory(files.directory());
+    }
+
+    private List<Segment> checkpointedSegments(BatchScanner scanner) throws Unsound {
         var segments = new ArrayList<Segment>();
         boolean hasEveryAbort = true;
         for (SegmentState state : checkpoint.segments()) {
             DiskFile file = segmentFiles.get(state.baseOffset());
-            if (file == null) throw new Damage(files.segmentFile(state.baseOffset(), LogFiles.LOG) + " is missing");
+            if (file == null) throw new Unsound(files.segmentFile(state.baseOffset(), LogFiles.LOG) + " is missing");
             if (file.size() < state.sizeBytes()) {
-                throw new Damage(
+                throw new Unsound(
                         file.path() + " has " + file.size() + " bytes, but " + state.sizeBytes() + " were flushed");
             }
             var segment = new Segment(file, files, state);
@@ -157,14 +232,14 @@ final class LogRecovery {
         return true;
     }
 
-    private Segment reindex(SegmentState state, DiskFile file, BatchScanner scanner) throws Damage {
+    private Segment reindex(SegmentState state, DiskFile file, BatchScanner scanner) throws Unsound {
         var segment = Segment.startOn(file, files, state.baseOffset(), state.createdWallMs());
         scanner.over(file, 0, state.sizeBytes());
         while (scanner.next()) {
             segment.add(scanner.header(), spec.config().segments().indexIntervalBytes());
         }
         if (segment.sizeBytes() != state.sizeBytes()) {
-            throw new Damage(file.path() + " is damaged at position " + segment.sizeBytes());
+            throw new Unsound(file.path() + " is damaged at position " + segment.sizeBytes());
         }
         segment.seal();
         segment.flush();
@@ -185,12 +260,12 @@ final class LogRecovery {
         return scanner.position() == size;
     }
 
-    private Damage endsEarly(LogContents contents) {
+    private Unsound endsEarly(LogContents contents) {
         Segment last = contents.activeSegment();
         String where = last == null
                 ? files.directory() + " is empty"
                 : last.file().path() + " is damaged at position " + last.sizeBytes();
-        return new Damage(where + " (offset " + contents.endOffset() + "), but records up to offset " + durableOffset
+        return new Unsound(where + " (offset " + contents.endOffset() + "), but records up to offset " + durableOffset
                 + " were flushed");
     }
 

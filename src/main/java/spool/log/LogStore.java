@@ -49,16 +49,24 @@ public final class LogStore {
         }
     }
 
-    /**
-     * The logs that had files. The rest have never been written to: {@link #create} them.
-     *
-     * @param damaged for each log that lacks something that was durable, a sentence that says where
-     */
-    public record Recovered(Map<PartitionId, Log> logs, Map<PartitionId, String> damaged) {
-        public static final Recovered NOTHING = new Recovered(Map.of(), Map.of());
+    record Resources(Disk disk, Loop commitLoop, Executor diskThreads, DataDirectory directory, StallWatch stalls) {
+        static Resources of(World world, String name, Executor diskThreads, Options options) {
+            DataDirectory directory = options.directory();
+            Loop loop = world.startLoop(name + "-committer");
+            // A node can't go on without its metadata log, so a failure of that is left to stop it.
+            if (options.kind() == Kind.METADATA) {
+                return new Resources(directory.disk(), loop, diskThreads, directory, new StallWatch(directory, loop));
+            }
+            DirectoryHealth health = directory.health();
+            Loop guarded = health.guard(loop);
+            return new Resources(
+                    new GuardedDisk(directory.disk(), health),
+                    guarded,
+                    health.guard(diskThreads),
+                    directory,
+                    new StallWatch(directory, guarded));
+        }
     }
-
-    record Resources(Disk disk, Loop commitLoop, Executor diskThreads) {}
 
     private final Resources resources;
     private final Options options;
@@ -71,28 +79,31 @@ public final class LogStore {
         String name = options.kind().name().toLowerCase(Locale.ROOT);
         Path root = options.directory().path();
         this.options = options;
-        this.resources = new Resources(world.disk(), world.startLoop(name + "-committer"), diskThreads);
+        this.resources = Resources.of(world, name, diskThreads, options);
         this.journal = new Journal(
-                world.disk(),
+                resources.disk(),
                 root.resolve(name + ".journal"),
                 options.directory().id().getLeastSignificantBits());
-        this.checkpoints = new CheckpointFile(world.disk(), root.resolve(name + ".checkpoint"));
+        this.checkpoints = new CheckpointFile(resources.disk(), root.resolve(name + ".checkpoint"));
         this.checkpointer = new Checkpointer(resources, options, journal, checkpoints);
         this.committer = new Committer(resources, journal, checkpointer, options.maxJournaledBytes());
+        if (options.kind() == Kind.PARTITIONS) {
+            options.directory().space().whenFull(() -> resources.commitLoop().execute(checkpointer::freeJournal));
+        }
     }
 
     /**
      * Comes first, once. Any other partition's directory is taken to be a deleted topic's, and removed.
      *
-     * @param onDone called on the commit loop
+     * @param onDone called on the commit loop, with the logs that this directory knows of, damaged or not
      */
-    public void recover(List<LogSpec> specs, Consumer<Recovered> onDone) {
+    public void recover(List<LogSpec> specs, Consumer<Map<PartitionId, Log>> onDone) {
         resources
                 .commitLoop()
                 .execute(() -> new StoreRecovery(resources, options, checkpoints, specs)
                         .run(journal, committer, recovered -> {
                             var unsaved = new ArrayList<CommitState>();
-                            for (Log log : recovered.logs().values()) {
+                            for (Log log : recovered.values()) {
                                 if (log.view().appendedBytes() > 0) unsaved.add(log.commitState());
                             }
                             checkpointer.onRecovered(unsaved);
@@ -104,8 +115,7 @@ public final class LogStore {
     public Log create(LogSpec spec) {
         var files = new LogFiles(
                 resources.disk(), options.directory().path().resolve(spec.name().toString()));
-        var contents = new LogContents(spec.id(), LogCheckpoint.DEFAULT, List.of());
-        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
+        return Log.empty(spec, files, committer);
     }
 
     /**
@@ -115,5 +125,9 @@ public final class LogStore {
      */
     public void close(Runnable onDone) {
         resources.commitLoop().execute(() -> checkpointer.close(onDone));
+    }
+
+    StallWatch stalls() {
+        return resources.stalls();
     }
 }

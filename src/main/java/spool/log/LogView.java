@@ -8,6 +8,7 @@ import java.util.Optional;
 import spool.log.LogCheckpoint.Compacted;
 import spool.protocol.Payload;
 import spool.record.RecordBatch;
+import spool.runtime.DiskFile;
 
 /** A log as it was after one of its writes. It never changes, so any thread can read through it with no lock. */
 public final class LogView {
@@ -127,6 +128,13 @@ public final class LogView {
     /** Empty until the first append: a partition that was never written to has no files. */
     List<Segment> segments() {
         return segments;
+    }
+
+    Segment segmentOf(DiskFile file) {
+        return segments.stream()
+                .filter(segment -> segment.file() == file)
+                .findFirst()
+                .orElseThrow();
     }
 
     Segment lastSegment() {

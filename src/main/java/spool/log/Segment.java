@@ -1,5 +1,6 @@
 package spool.log;
 
+import java.io.UncheckedIOException;
 import spool.config.TopicConfig;
 import spool.log.LogCheckpoint.SegmentState;
 import spool.record.RecordBatch;
@@ -11,6 +12,7 @@ import spool.runtime.DiskFile;
 final class Segment {
     private final long baseOffset;
     private final long generation;
+    private final LogFiles files;
     private final DiskFile file;
     private final Index offsets;
     private final Index times;
@@ -28,6 +30,7 @@ final class Segment {
     /** Takes the state's word for what the files hold. */
     Segment(DiskFile file, LogFiles files, SegmentState state) {
         this(
+                files,
                 file,
                 files.open(state.baseOffset(), LogFiles.OFFSET_INDEX),
                 files.open(state.baseOffset(), LogFiles.TIME_INDEX),
@@ -38,11 +41,12 @@ final class Segment {
                 state);
     }
 
-    private Segment(DiskFile file, DiskFile offsetFile, DiskFile timeFile, AbortIndex aborts, SegmentState state) {
+    private Segment(LogFiles files, DiskFile file, DiskFile offsetFile, DiskFile timeFile, AbortIndex aborts, SegmentState state) {
         this.aborts = aborts;
         this.baseOffset = state.baseOffset();
         this.generation = state.generation();
         this.createdWallMs = state.createdWallMs();
+        this.files = files;
         this.file = file;
         this.offsets = new Index(offsetFile, Integer.BYTES, state.offsetEntries());
         this.times = new Index(timeFile, Long.BYTES, state.timeEntries());
@@ -64,6 +68,7 @@ final class Segment {
     /** An empty segment for compaction to fill. */
     static Segment stage(LogFiles files, long baseOffset, long generation, long createdWallMs) {
         return new Segment(
+                files,
                 files.createStaged(baseOffset, LogFiles.LOG, generation),
                 files.createStaged(baseOffset, LogFiles.OFFSET_INDEX, generation),
                 files.createStaged(baseOffset, LogFiles.TIME_INDEX, generation),
@@ -187,6 +192,13 @@ final class Segment {
     int positionBeforeTime(long timestamp) {
         int relativeOffset = times.lastValueWithin(timestamp - 1, Integer.MAX_VALUE);
         return relativeOffset == Index.NOT_FOUND ? 0 : positionBefore(baseOffset + relativeOffset, Integer.MAX_VALUE);
+    }
+
+    /** Tells the log, and returns what to throw at whoever was reading. */
+    UncheckedIOException damageAt(long position) {
+        UncheckedIOException damage = LogReader.damage(file.path(), "position " + position);
+        files.reportDamage(this, damage.getMessage());
+        return damage;
     }
 
     long baseOffset() {

@@ -26,7 +26,7 @@ final class StoreRecovery {
     private final Map<PartitionId, LogSpec> wanted = new LinkedHashMap<>();
     private final Map<PartitionId, LogRecovery> recoveries = new LinkedHashMap<>();
     private final Deque<BatchScanner> idleScanners = new ArrayDeque<>();
-    private final LogStore.Recovered result = new LogStore.Recovered(new LinkedHashMap<>(), new LinkedHashMap<>());
+    private final Map<PartitionId, Log> logs = new LinkedHashMap<>();
     private final CheckpointFile checkpoints;
     private Map<PartitionId, LogCheckpoint> checkpointed;
 
@@ -40,10 +40,10 @@ final class StoreRecovery {
         for (LogSpec spec : specs) wanted.put(spec.id(), spec);
     }
 
-    void run(Journal journal, Committer committer, Consumer<LogStore.Recovered> onDone) {
+    void run(Journal journal, Committer committer, Consumer<Map<PartitionId, Log>> onDone) {
         // The last process may have died between making a name here and flushing it.
         disk.flushDirectory(root);
-        checkpointed = checkpoints.recover(wanted::containsKey);
+        checkpointed = checkpoints.recover(wanted::containsKey, journal.hasFiles());
         claimDirectories();
         for (LogSpec spec : wanted.values()) {
             if (checkpointed.containsKey(spec.id())) recoveryOf(spec, false);
@@ -56,7 +56,18 @@ final class StoreRecovery {
                 recoveries.values(),
                 options.backgroundFlushes(),
                 (recovery, next) -> finish(recovery, committer, next),
-                () -> onDone.accept(result));
+                () -> {
+                    save();
+                    onDone.accept(logs);
+                });
+    }
+
+    /** From here on the directory is in use, and a log with no checkpoint is one that has just been made. */
+    private void save() {
+        List<LogCheckpoint> news = recoveries.values().stream().flatMap(recovery -> recovery.toSave().stream()).toList();
+news.forEach(checkpoints::put);
+if (checkpoints.isClosed() || !news.isEmpty()) checkpoints.save(checkpoints.journalGeneration(), false);
+        recoveries.values().forEach(LogRecovery::onSaved);
     }
 
     private void claimDirectories() {
@@ -74,13 +85,14 @@ final class StoreRecovery {
     }
 
     /**
-     * A directory with no readable topic id has never been flushed, unless a checkpoint says so. Whichever topic it was
-     * made for, anything in it that was acknowledged is also in the journal.
+     * A directory with no readable topic id has never been flushed, unless a checkpoint or a clean stop says so.
+     * Whichever topic it was made for, anything in it that was acknowledged is also in the journal.
      */
     private boolean isOwn(LogFiles files, LogSpec spec) {
         UUID topicId = spec.id().topicId();
         if (files.readTopicId().equals(Optional.of(topicId))) return true;
-        if (!checkpointed.containsKey(spec.id())) return false;
+        boolean lostItsId = checkpoints.isClosed() && files.readTopicId().isEmpty() && files.holdsSegments();
+        if (!lostItsId && !checkpointed.containsKey(spec.id())) return false;
         files.writeTopicId(topicId);
         return true;
     }
@@ -92,14 +104,21 @@ final class StoreRecovery {
     }
 
     private LogRecovery recoveryOf(LogSpec spec, boolean hasDirectory) {
-        return recoveries.computeIfAbsent(
-                spec.id(),
-                id -> new LogRecovery(
-                        spec,
-                        new LogFiles(disk, root.resolve(spec.name().toString())),
-                        checkpointed.getOrDefault(id, LogCheckpoint.DEFAULT),
-                        hasDirectory,
-                        resources.commitLoop().wallMs()));
+        return recoveries.computeIfAbsent(spec.id(), id -> {
+            var files = new LogFiles(disk, root.resolve(spec.name().toString()));
+            // It was salvaged, or moved here by hand, or the checkpoint file was lost.
+            boolean isRebuilt = hasDirectory
+                    && (disk.exists(files.salvagedFile()) || (checkpoints.isClosed() && !checkpointed.containsKey(id)));
+            LogCheckpoint checkpoint =
+                    isRebuilt ? LogCheckpoint.DEFAULT : checkpointed.getOrDefault(id, LogCheckpoint.DEFAULT);
+            return new LogRecovery(
+                    spec,
+                    files,
+                    checkpoint,
+                    hasDirectory,
+                    isRebuilt,
+                    resources.commitLoop().wallMs());
+        });
     }
 
     private void finish(LogRecovery recovery, Committer committer, Runnable onDone) {
@@ -107,20 +126,20 @@ final class StoreRecovery {
                 idleScanners.isEmpty() ? new BatchScanner(ByteBuffer.allocate(SCAN_BYTES)) : idleScanners.pop();
         PartitionId id = recovery.spec().id();
         resources.diskThreads().execute(() -> {
-            try {
-                Log log = recovery.finish(scanner, committer);
-                resources.commitLoop().execute(() -> result.logs().put(id, log));
-            } catch (LogRecovery.Damage damage) {
-                LogCheckpoint reminder = recovery.abandon();
-                resources.commitLoop().execute(() -> {
-                    checkpoints.put(reminder);
-                    result.damaged().put(id, damage.getMessage());
-                });
-            }
+            Log log = logOf(recovery, scanner, committer);
             resources.commitLoop().execute(() -> {
+                logs.put(id, log);
                 idleScanners.push(scanner);
                 onDone.run();
             });
         });
+    }
+
+    private static Log logOf(LogRecovery recovery, BatchScanner scanner, Committer committer) {
+        try {
+            return recovery.finish(scanner, committer);
+        } catch (LogRecovery.Unsound e) {
+            return recovery.abandon(e.getMessage(), committer);
+        }
     }
 }

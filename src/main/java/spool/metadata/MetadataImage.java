@@ -110,6 +110,14 @@ public record MetadataImage(
         return inForce(config).topicConfig(topic.settings());
     }
 
+    /** What this image would be with these records, for a decision that has more than one step. */
+    public MetadataImage after(List<? extends MetadataRecord> records) {
+        if (records.isEmpty()) return this;
+        var replay = new Replay(this);
+        records.forEach(replay::apply);
+        return replay.finish(endOffset);
+    }
+
     /** Records that give this image when they are replayed on an empty one. */
     public List<MetadataRecord> toRecords() {
         var records = new ArrayList<MetadataRecord>();

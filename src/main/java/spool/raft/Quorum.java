@@ -53,7 +53,8 @@ public final class Quorum {
     public record Identity(Voter self, String clusterId, boolean hasData, DataDirectory.Founds founds) {}
 
     /** What the quorum takes from its node. */
-    public record Context(World world, Loop loop, Executor diskThreads, Connections connections, BrokerConfig config) {}
+    public record Context(
+            World world, Disk disk, Loop loop, Executor diskThreads, Connections connections, BrokerConfig config) {}
 
     final Context context;
     final Identity identity;

@@ -46,7 +46,7 @@ final class QuorumLog {
         this.context = context;
         this.snapshotPath = directory.resolve(Snapshot.FILE_NAME);
         this.log = log;
-        Disk disk = context.world().disk();
+        Disk disk = context.disk();
         if (disk.exists(snapshotPath)) {
             snapshot = Snapshot.parse(disk.readAll(snapshotPath))
                     .orElseThrow(() -> new Refusal(snapshotPath + " is damaged"));
@@ -157,7 +157,7 @@ final class QuorumLog {
         isWritingSnapshot = true;
         context.diskThreads().execute(() -> {
             Snapshot written = source.get();
-            context.world().disk().replace(snapshotPath, written.bytes());
+            context.disk().replace(snapshotPath, written.bytes());
             context.loop().execute(() -> {
                 snapshot = written;
                 isWritingSnapshot = false;

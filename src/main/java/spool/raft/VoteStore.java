@@ -26,11 +26,11 @@ final class VoteStore {
     VoteStore(Quorum.Context context, Path directory) {
         this.context = context;
         this.path = directory.resolve("quorum-state");
-        this.saved = context.world().disk().exists(path) ? read() : new Vote(0, null);
+        this.saved = context.disk().exists(path) ? read() : new Vote(0, null);
     }
 
     private Vote read() {
-        Map<String, String> text = PropertiesFile.read(context.world().disk(), path);
+        Map<String, String> text = PropertiesFile.read(context.disk(), path);
         try {
             return new Vote(Integer.parseInt(text.get(EPOCH)), Uuids.parse(text.getOrDefault(VOTED_FOR, "")));
         } catch (IllegalArgumentException e) {
@@ -47,7 +47,7 @@ final class VoteStore {
     void save(Vote vote, Runnable onSaved) {
         String text = EPOCH + "=" + vote.epoch() + "\n" + VOTED_FOR + "=" + Uuids.format(vote.votedFor()) + "\n";
         writes.add(() -> {
-            context.world().disk().replace(path, text.getBytes(UTF_8));
+            context.disk().replace(path, text.getBytes(UTF_8));
             context.loop().execute(() -> {
                 writes.remove();
                 if (!writes.isEmpty()) context.diskThreads().execute(writes.element());

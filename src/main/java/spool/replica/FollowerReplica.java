@@ -1,9 +1,11 @@
 package spool.replica;
 
+import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import spool.log.LeaderEpochs;
 import spool.log.Log;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicNames;
 import spool.protocol.ErrorCode;
 import spool.protocol.ReplicaFetch.Copy;
 import spool.protocol.ReplicaFetch.Ending;
@@ -33,6 +35,7 @@ final class FollowerReplica {
     private long leaderStartOffset;
     private long leaderHighWatermark;
     private boolean hasWarned;
+    private boolean isFull;
 
     /** @param onChange to be run when there is a new high watermark, so that it calls {@link #advance} */
     FollowerReplica(Host host, Worker worker, Log log, PartitionState state, Runnable onChange) {
@@ -62,7 +65,7 @@ final class FollowerReplica {
 
     private ReplicaReport.Standing standing() {
         return new ReplicaReport.Standing(
-                log.safeOffset(), log.durableStartOffset(), log.compaction().compactedOffset());
+                log.safeOffset(), log.durableStartOffset(), log.compaction().compactedOffset(), isFull);
     }
 
     private long wantedStartOffset() {
@@ -101,8 +104,19 @@ final class FollowerReplica {
         leaderStartOffset = copy.logStartOffset();
         log.compaction().setCompactedEverywhere(copy.compactedEverywhere());
         log.compaction().hurryTo(copy.awaitedOffset());
-        if (copy.batches().sizeBytes() == 0) {
+        int sizeBytes = copy.batches().sizeBytes();
+        if (sizeBytes > 0) {
+            isFull = !log.claimRoom(sizeBytes, TopicNames.isInternal(log.name().topic()));
+        }
+        if (sizeBytes == 0) {
             onChange.run();
+        } else if (isFull) {
+            // It still follows the leader's start offset, since that is what frees its disk.
+            onChange.run();
+            trim();
+            close();
+            subscribeLater();
+            return;
         } else if (!log.appendCopies(
                 copy.batches().toBuffer(), state.leaderEpoch(), copy.sparseOffset(), batch -> {})) {
             if (!hasWarned) {
@@ -134,7 +148,14 @@ final class FollowerReplica {
 
     private void truncate(LeaderEpochs.End leaders) {
         long committedOffset = log.highWatermark();
-        log.truncateToMatch(leaders, worker.reader());
+        try {
+            log.truncateToMatch(leaders, worker.reader());
+        } catch (UncheckedIOException e) {
+            // The place to cut can't be found. Nothing has changed, and damage has been reported to the log.
+            host.logger().log(Level.ERROR, "Can't truncate " + log.name() + ": " + e.getMessage());
+            subscribeLater();
+            return;
+        }
         if (log.endOffset() >= committedOffset) return;
         host.logger()
                 .log(

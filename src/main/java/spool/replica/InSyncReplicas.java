@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import spool.log.Log;
 import spool.metadata.BrokerImage;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.Usable;
 import spool.protocol.AlterIsr;
 import spool.protocol.AlterIsr.Member;
 import spool.protocol.ReplicaReport;
@@ -26,7 +27,7 @@ final class InSyncReplicas {
         private long startOffset;
         private long compactedOffset;
         private boolean isWaitedFor;
-        private boolean isLagging; // It was too slow, and has not moved since.
+        private boolean isLagging; // It was too slow and has not moved since, or its disk is full.
 
         Follower(int id) {
             this.id = id;
@@ -72,7 +73,10 @@ final class InSyncReplicas {
         follower.startOffset = standing.startOffset();
         follower.compactedOffset = standing.compactedOffset();
         follower.brokerEpoch = brokerEpoch;
-        follower.isLagging = false;
+        follower.isLagging = standing.isFull() && offset < log.view().endOffset();
+        if (follower.isLagging && follower.isWaitedFor && !isProposing) {
+            propose(member -> member.isWaitedFor && member != follower);
+        }
     }
 
     boolean areEnough() {
@@ -94,7 +98,9 @@ final class InSyncReplicas {
         long offset = log.durableStartOffset();
         for (Follower follower : followers) {
             BrokerImage broker = host.image().get().broker(follower.id);
-            boolean isUp = broker != null && host.image().get().isActive(follower.id, broker.epoch());
+            boolean isUp = broker != null
+                    && host.image().get().isActive(follower.id, broker.epoch())
+                    && new Usable(state).isSound(follower.id);
             // A replica that left too small an ISR is still eligible.
             if (follower.isWaitedFor || isUp || !areEnough()) offset = Math.min(offset, follower.startOffset);
         }
@@ -133,6 +139,7 @@ final class InSyncReplicas {
     /** An earlier leader may have committed more than this one knows, but nothing past the start of this epoch. */
     private boolean hasCaughtUp(Follower follower) {
         return !follower.isLagging
+                && new Usable(state).isSound(follower.id)
                 && follower.startOffset >= promisedStartOffset
                 && follower.flushedOffset >= Math.max(log.highWatermark(), epochStartOffset)
                 && host.image().get().isActive(follower.id, follower.brokerEpoch);

@@ -5,6 +5,7 @@ import spool.log.Log;
 import spool.log.LogCheckpoint.ProducerBatch;
 import spool.log.LogCheckpoint.TransactionSpan;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.TopicNames;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.record.RecordBatch;
@@ -56,6 +57,10 @@ final class LeaderReplica {
             // A retry gets the first try's answer, and no sooner than the first try would have.
             acknowledge(append, original.baseOffset(), original.lastOffset(), original.maxTimestamp());
             return;
+        }
+        if (!log.claimRoom(batch.sizeBytes(), TopicNames.isInternal(log.name().topic()))) {
+            throw new ApiException(
+                    ErrorCode.KAFKA_STORAGE_ERROR, log.directory().space().whyFull());
         }
         log.append(batch, leaderEpoch);
         acknowledge(append, batch.baseOffset(), batch.lastOffset(), batch.maxTimestamp());

@@ -3,7 +3,6 @@ package spool.replica;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import spool.config.TopicConfig;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
@@ -12,21 +11,19 @@ import spool.protocol.ErrorCode;
 /** A topic, and whichever of its partitions this broker has. It never changes: a new one takes its place. */
 public final class LocalTopic {
     /** Stands in for any topic that the caller may not use. */
-    public static final LocalTopic FORBIDDEN = new LocalTopic(null, null, new Replica[0], Set.of());
+    public static final LocalTopic FORBIDDEN = new LocalTopic(null, null, new Replica[0]);
 
-    static final LocalTopic UNKNOWN_NAME = new LocalTopic(null, null, new Replica[0], Set.of());
-    static final LocalTopic UNKNOWN_ID = new LocalTopic(null, null, new Replica[0], Set.of());
+    static final LocalTopic UNKNOWN_NAME = new LocalTopic(null, null, new Replica[0]);
+    static final LocalTopic UNKNOWN_ID = new LocalTopic(null, null, new Replica[0]);
 
     private final TopicImage image;
     private final TopicConfig config;
     private final Replica[] replicas;
-    private final Set<Integer> damaged;
 
-    LocalTopic(TopicImage image, TopicConfig config, Replica[] replicas, Set<Integer> damaged) {
+    LocalTopic(TopicImage image, TopicConfig config, Replica[] replicas) {
         this.image = image;
         this.config = config;
         this.replicas = replicas;
-        this.damaged = damaged;
     }
 
     /** Null if this broker can't serve it, and then {@link #whyMissing} has the error for the client. */
@@ -38,7 +35,7 @@ public final class LocalTopic {
         if (this == FORBIDDEN) return ErrorCode.TOPIC_AUTHORIZATION_FAILED;
         if (this == UNKNOWN_ID) return ErrorCode.UNKNOWN_TOPIC_ID;
         if (image == null || !image.hasPartition(partition)) return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
-        return damaged.contains(partition) ? ErrorCode.KAFKA_STORAGE_ERROR : ErrorCode.NOT_LEADER_OR_FOLLOWER;
+        return ErrorCode.NOT_LEADER_OR_FOLLOWER;
     }
 
     /** @throws ApiException unless this broker leads the partition, in the epoch that the client believes in */
@@ -57,10 +54,6 @@ public final class LocalTopic {
 
     TopicConfig config() {
         return config;
-    }
-
-    Set<Integer> damaged() {
-        return damaged;
     }
 
     List<Replica> replicas() {

@@ -1,15 +1,19 @@
 package spool.replica;
 
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import spool.config.TopicConfig;
+import spool.log.Damage;
+import spool.log.DataDirectory;
 import spool.log.Log;
 import spool.log.LogCleaner;
 import spool.log.Retention;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.TopicImage;
+import spool.metadata.Usable;
 import spool.protocol.ApiException;
 import spool.protocol.DescribeProducers;
 import spool.protocol.ErrorCode;
@@ -28,6 +32,7 @@ public final class Replica {
     private FollowerReplica follower;
     private boolean isStopping;
     private boolean isGone;
+    private boolean hasReportedDamage;
     private volatile ReplicaView view;
 
     Replica(Host host, Worker worker, Log log, PartitionState state) {
@@ -36,7 +41,7 @@ public final class Replica {
         this.log = log;
         this.state = state;
         // Requests may find this replica before its worker has heard of it. They should not be turned away meanwhile.
-        Role role = state.leader() == host.brokerId() ? Role.LEADER : Role.FOLLOWER;
+        Role role = !log.isUsable() ? Role.OFFLINE : state.leader() == host.brokerId() ? Role.LEADER : Role.FOLLOWER;
         view = new ReplicaView(
                 role, state.leaderEpoch(), log.view(), log.highWatermark(), log.lastStableOffset(), log.endOffset(), 0);
         worker.loop().execute(() -> {
@@ -53,9 +58,23 @@ public final class Replica {
         return view;
     }
 
+    /** Any thread may ask, as for {@link #damage}. */
+    public DataDirectory directory() {
+        return log.directory();
+    }
+
+    /** Null if none is known. */
+    public Damage damage() {
+        return log.damage();
+    }
+
     /** The batch's buffer must last until the end of this turn. */
     public void append(Append append) {
         try {
+            if (!log.isUsable()) {
+                throw new ApiException(
+                        ErrorCode.KAFKA_STORAGE_ERROR, log.name() + " is offline on broker " + host.brokerId());
+            }
             if (leader == null || isStopping) throw notLeader();
             leader.append(append);
         } catch (ApiException reason) {
@@ -145,8 +164,35 @@ public final class Replica {
         log.delete();
     }
 
+    void onDirectoryFailed() {
+        log.onDirectoryFailed();
+    }
+
+    /** A damaged log is copied afresh, once the controller knows not to count on it and another replica leads. */
+    private void mend() {
+        Damage damage = log.damage();
+        if (damage == null) hasReportedDamage = false;
+        if (damage == null || isGone || isStopping) return;
+        if (!hasReportedDamage) {
+            hasReportedDamage = true;
+            host.logger()
+                    .log(
+                            Level.ERROR,
+                            "Partition " + log.name() + " is offline: " + damage.message()
+                                    + ". It will be copied from another replica if one has it all. If none does, see"
+                                    + " kafka-salvage-log.sh");
+            host.onDamage().accept(state.topicId());
+        }
+        if (state.damaged().contains(host.brokerId()) && state.leader() != TopicImage.NO_LEADER) log.discardDamaged();
+    }
+
     void onChange() {
-        if (leader == null && follower == null) takeRole();
+        if (!log.isUsable() || !new Usable(state).isSound(host.brokerId())) {
+            endRole();
+            mend();
+        } else if (leader == null && follower == null) {
+            takeRole();
+        }
         if (leader != null) leader.advance();
         if (follower != null) follower.advance();
         publish();
@@ -156,7 +202,9 @@ public final class Replica {
     private void publish() {
         Role role = isGone
                 ? Role.GONE
-                : leader != null ? Role.LEADER : isInSyncFollower() ? Role.IN_SYNC_FOLLOWER : Role.FOLLOWER;
+                : !log.isUsable()
+                        ? Role.OFFLINE
+                        : leader != null ? Role.LEADER : isInSyncFollower() ? Role.IN_SYNC_FOLLOWER : Role.FOLLOWER;
         ReplicaView before = view;
         boolean isNews = before.highWatermark() != log.highWatermark()
                 || before.lastStableOffset() != log.lastStableOffset()

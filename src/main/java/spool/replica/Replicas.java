@@ -1,9 +1,7 @@
 package spool.replica;
 
 import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +13,11 @@ import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.config.TopicConfig;
 import spool.controller.ControllerClient;
+import spool.log.DataDirectory;
 import spool.log.Log;
 import spool.log.LogCleaner;
+import spool.log.LogDirs;
 import spool.log.LogSpec;
-import spool.log.LogStore;
 import spool.metadata.MetadataCache;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
@@ -40,7 +39,8 @@ public final class Replicas {
     private final BrokerConfig config;
     private final Loop loop;
     private final List<Worker> workers;
-    private final LogStore store;
+    private final LogDirs logDirs;
+    private final LogReports reports;
     private final Upkeep upkeep;
     private final MetadataCache metadata;
     private final ControllerClient controller;
@@ -48,8 +48,7 @@ public final class Replicas {
     private final Logger logger;
     private final Map<String, LocalTopic> byName = new ConcurrentHashMap<>();
     private final Map<UUID, LocalTopic> byId = new ConcurrentHashMap<>();
-    private LogStore.Recovered recovered = LogStore.Recovered.NOTHING;
-    private final Set<UUID> doubtfulTopics = new LinkedHashSet<>();
+    private Map<PartitionId, Log> recovered = Map.of();
     private Host host;
     private volatile MetadataImage latest;
     private BrokerConfig inForce;
@@ -59,7 +58,7 @@ public final class Replicas {
             BrokerConfig config,
             Loop loop,
             List<Worker> workers,
-            LogStore store,
+            LogDirs logDirs,
             LogCleaner cleaner,
             MetadataCache metadata,
             ControllerClient controller,
@@ -70,7 +69,8 @@ public final class Replicas {
         this.config = config;
         this.loop = loop;
         this.workers = workers;
-        this.store = store;
+        this.logDirs = logDirs;
+        this.reports = new LogReports(config.nodeId(), logDirs, byId);
         this.upkeep = new Upkeep(loop, cleaner, byId.values());
         this.metadata = metadata;
         this.logger = logger;
@@ -107,6 +107,7 @@ public final class Replicas {
                 new IsrProposals(loop, controller, () -> latest),
                 new Fetchers(loop, connections, config, () -> latest, identity),
                 config.get(BrokerSettings.REPLICA_LAG_TIME_MAX_MS),
+                topicId -> loop.execute(() -> reports.lookAt(topicId)),
                 logger);
         var specs = new ArrayList<LogSpec>();
         for (TopicImage topic : image.topics()) {
@@ -117,19 +118,32 @@ public final class Replicas {
                 }
             }
         }
-        store.recover(
-                specs,
-                found -> loop.execute(() -> {
-                    recovered = found;
-                    for (TopicImage topic : image.topics()) update(topic, false);
-                    recovered = LogStore.Recovered.NOTHING;
-                    var perhapsChanged = new LinkedHashSet<>(byId.keySet());
-                    for (TopicImage topic : metadata.image().topics()) perhapsChanged.add(topic.id());
-                    onMetadata(metadata.image(), perhapsChanged);
-                    metadata.listen(this::onMetadata);
-                    upkeep.start(config);
-                    onStarted.run();
-                }));
+        for (DataDirectory directory : directories()) {
+            directory.health().onFailure(cause -> loop.execute(() -> takeOffline(directory)));
+        }
+        logDirs.recover(specs, found -> {
+            recovered = found;
+            for (TopicImage topic : image.topics()) update(topic, false);
+            recovered = Map.of();
+            var perhapsChanged = new LinkedHashSet<>(byId.keySet());
+            for (TopicImage topic : metadata.image().topics()) perhapsChanged.add(topic.id());
+            onMetadata(metadata.image(), perhapsChanged);
+            metadata.listen(this::onMetadata);
+            upkeep.start(config);
+            onStarted.run();
+        });
+    }
+
+    public Set<DataDirectory> directories() {
+        return logDirs.directories();
+    }
+
+    private void takeOffline(DataDirectory directory) {
+        for (LocalTopic topic : byId.values()) {
+            onWorkers(topic, replica -> {
+                if (replica.directory() == directory) replica.onDirectoryFailed();
+            });
+        }
     }
 
     /** Lets the appends that are under way finish, and leaves the logs with nothing to recover. */
@@ -141,7 +155,7 @@ public final class Replicas {
                 workers,
                 workers.size(),
                 (worker, onDone) -> worker.loop().execute(() -> worker.loop().defer(() -> loop.execute(onDone))),
-                () -> store.close(() -> loop.execute(onStopped)));
+                () -> logDirs.close(onStopped));
     }
 
     private void onMetadata(MetadataImage image, Set<UUID> changedTopics) {
@@ -174,39 +188,16 @@ public final class Replicas {
         }
     }
 
-    /** The logs that the controller has to know of: those that are damaged, and those that it needs to compare. */
-    public List<BrokerHeartbeat.LogEnd> doubtfulLogs() {
-        var ends = new ArrayList<BrokerHeartbeat.LogEnd>();
-        for (UUID id : doubtfulTopics) {
-            LocalTopic topic = byId.get(id);
-            for (PartitionState state : topic.image().partitions()) {
-                Replica replica = topic.replica(state.partition());
-                if (topic.damaged().contains(state.partition())) {
-                    ends.add(new BrokerHeartbeat.LogEnd(id, state.partition(), state.leaderEpoch(), -1, -1, -1));
-                } else if (replica != null && awaitsComparison(state)) {
-                    ReplicaView view = replica.view();
-                    ends.add(new BrokerHeartbeat.LogEnd(
-                            id,
-                            state.partition(),
-                            view.leaderEpoch(),
-                            view.log().epochs().latest(),
-                            view.log().endOffset(),
-                            view.highWatermark()));
-                }
-            }
-        }
-        return ends;
-    }
-
-    private static boolean awaitsComparison(PartitionState state) {
-        return state.leader() == TopicImage.NO_LEADER && state.elr().isEmpty();
+    /** Adds what the controller has to know of the logs. */
+    public BrokerHeartbeat.Request report(BrokerHeartbeat.Request heartbeat) {
+        return reports.addTo(heartbeat);
     }
 
     private void delete(UUID id) {
         LocalTopic topic = byId.remove(id);
         if (topic == null) return;
         byName.remove(topic.image().name());
-        doubtfulTopics.remove(id);
+        for (Replica replica : topic.replicas()) logDirs.onDeletedFrom(replica.directory());
         onWorkers(topic, Replica::delete);
     }
 
@@ -216,36 +207,26 @@ public final class Replicas {
                 !hasNewDefaults && old.image() != null && old.image().settings() == topic.settings();
         TopicConfig topicConfig = sameSettings ? old.config() : inForce.topicConfig(topic.settings());
         var replicas = new Replica[topic.partitions().size()];
-        var damaged = new HashSet<>(old.damaged());
+
         for (PartitionState state : topic.partitions()) {
             int partition = state.partition();
-            if (!state.replicas().contains(config.nodeId()) || damaged.contains(partition)) continue;
+            if (!state.replicas().contains(config.nodeId())) continue;
             Replica replica = old.replica(partition);
             replicas[partition] = replica != null ? replica : open(specOf(topic, partition, topicConfig), state);
-            if (replicas[partition] == null) damaged.add(partition);
+
             if (replica != null && (!sameSettings || old.image().partitions().get(partition) != state)) {
                 replica.worker().loop().execute(() -> replica.update(state, topicConfig));
             }
         }
-        if (damaged.isEmpty() && topic.partitions().stream().noneMatch(Replicas::awaitsComparison)) {
-            doubtfulTopics.remove(topic.id());
-        } else {
-            doubtfulTopics.add(topic.id());
-        }
-        var local = new LocalTopic(topic, topicConfig, replicas, damaged);
+        reports.lookAt(topic.id());
+        var local = new LocalTopic(topic, topicConfig, replicas);
         byId.put(topic.id(), local);
         byName.put(topic.name(), local);
     }
 
-    /** Null if the log is damaged. */
     private Replica open(LogSpec spec, PartitionState state) {
-        String damage = recovered.damaged().get(spec.id());
-        if (damage != null) {
-            logger.log(Level.ERROR, "Partition " + spec.name() + " is offline: " + damage);
-            return null;
-        }
-        Log log = recovered.logs().get(spec.id());
-        return new Replica(host, workerOf(spec.name()), log != null ? log : store.create(spec), state);
+        Log log = recovered.get(spec.id());
+        return new Replica(host, workerOf(spec.name()), log != null ? log : logDirs.create(spec), state);
     }
 
     private LogSpec specOf(TopicImage topic, int partition, TopicConfig topicConfig) {

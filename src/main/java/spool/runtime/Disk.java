@@ -39,6 +39,9 @@ public interface Disk {
 
     long usableBytes(Path directory);
 
+    /** The size of the file system that holds a directory. */
+    long totalBytes(Path directory);
+
     default byte[] readAll(Path path) {
         try (DiskFile file = open(path)) {
             var bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));

@@ -1,6 +1,7 @@
 package spool.server;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -36,7 +37,7 @@ final class BrokerLifecycle {
     private final Loop loop;
     private final Executor diskThreads;
     private final BrokerConfig config;
-    private final DataDirectory directory;
+    private final Directories directories;
     private final MetadataCache metadata;
     private final ControllerClient controller;
     private final Replicas replicas;
@@ -48,14 +49,14 @@ final class BrokerLifecycle {
 
     BrokerLifecycle(
             Quorum.Context context,
-            DataDirectory directory,
+            Directories directories,
             MetadataCache metadata,
             ControllerClient controller,
             Replicas replicas) {
         this.loop = context.loop();
         this.diskThreads = context.diskThreads();
         this.config = context.config();
-        this.directory = directory;
+        this.directories = directories;
         this.metadata = metadata;
         this.controller = controller;
         this.replicas = replicas;
@@ -71,9 +72,10 @@ final class BrokerLifecycle {
         register(new RegisterBroker.Request(
                 config.nodeId(),
                 incarnationId,
-                directory.id(),
+                directories.working().stream().map(DataDirectory::id).toList(),
+                !directories.areAllWorking(),
                 BrokerImage.NO_EPOCH,
-                directory.cleanEpoch(),
+                directories.cleanEpoch(),
                 endpoints,
                 config.get(BrokerSettings.BROKER_RACK)));
     }
@@ -101,7 +103,7 @@ final class BrokerLifecycle {
         brokerEpoch = answer.brokerEpoch();
         requireRegistration(metadata.image());
         metadata.listen((image, changedTopics) -> requireRegistration(image));
-        replicas.start(directory.clusterId(), brokerEpoch, () -> {
+        replicas.start(directories.clusterId(), brokerEpoch, () -> {
             hasLogs = true;
             beat();
         });
@@ -118,7 +120,7 @@ final class BrokerLifecycle {
 
     private Refusal usedTwice(String other) {
         return new Refusal("node.id " + config.nodeId() + " is used twice: by " + other + ", and by this one, at "
-                + address + " with its data in " + directory.path());
+                + address + " with its data in " + directories);
     }
 
     /** The next heartbeat does not wait for this one's answer, which may be waiting for a flush. */
@@ -133,8 +135,8 @@ final class BrokerLifecycle {
     }
 
     private void heartbeat(BrokerState wanted, int timeoutMs, Runnable onOver) {
-        var request =
-                new BrokerHeartbeat.Request(config.nodeId(), brokerEpoch, wanted.ordinal(), replicas.doubtfulLogs());
+        var request = replicas.report(
+                new BrokerHeartbeat.Request(config.nodeId(), brokerEpoch, wanted.ordinal(), List.of(), List.of()));
         controller.send(BrokerHeartbeat.API, request, timeoutMs, answer -> onOver.run(), onOver);
     }
 
@@ -145,7 +147,7 @@ final class BrokerLifecycle {
             return;
         }
         Runnable closeLogs = () -> replicas.stop(() -> diskThreads.execute(() -> {
-            directory.markClean(brokerEpoch);
+            directories.markClean(brokerEpoch);
             loop.execute(onDone);
         }));
         boolean hasHeir = metadata.image().brokers().stream()

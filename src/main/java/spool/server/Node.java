@@ -1,14 +1,12 @@
 package spool.server;
 
 import java.lang.System.Logger.Level;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
 import spool.access.Access;
 import spool.api.BrokerApis;
 import spool.api.ControllerApis;
@@ -21,6 +19,7 @@ import spool.controller.ProducerIds;
 import spool.log.DataDirectory;
 import spool.log.Log;
 import spool.log.LogCleaner;
+import spool.log.LogDirs;
 import spool.log.LogSpec;
 import spool.log.LogStore;
 import spool.metadata.MetadataCache;
@@ -54,7 +53,7 @@ public final class Node {
     private final Reactor loop;
     private final Quorum.Context context;
     private final BufferPool peersPool = new BufferPool(PEERS_BUDGET_BYTES);
-    private final DataDirectory dataDirectory;
+    private final Directories directories;
     private final DataDirectory metadataDirectory;
     private final LogStore metadataStore;
     private final MetadataCache metadata = new MetadataCache();
@@ -69,26 +68,21 @@ public final class Node {
     private boolean isStopping;
 
     private Node(World world, BrokerConfig config, Runnable onReady) {
-        if (config.logDirs().size() > 1) {
-            throw new Refusal("log.dirs names " + config.logDirs().size() + " directories, but only one is supported");
-        }
         this.world = world;
         this.config = config;
         this.onReady = onReady;
         access = new Access(world, config, metadata);
-        RandomGenerator random = world.newRandom();
-        Path dataPath = config.logDirs().get(0);
-        dataDirectory = DataDirectory.open(world.disk(), dataPath, config.nodeId(), random);
-        metadataDirectory = config.metadataLogDir().equals(dataPath)
-                ? dataDirectory
-                : DataDirectory.open(world.disk(), config.metadataLogDir(), config.nodeId(), random);
+        directories = new Directories(world, config);
+        metadataDirectory = directories.forMetadata();
         security = new NodeSecurity(world, config, metadata);
         ports = new Ports(world, config, security);
         loop = ports.quorumReactor();
+        directories.watch(loop);
         Executor diskThreads = world.startPool("disk", config.get(BrokerSettings.BACKGROUND_THREADS));
         // The quorum has buffers of its own, so that no amount of replicated data can keep it from reading.
         context = new Quorum.Context(
                 world,
+                metadataDirectory.disk(),
                 loop,
                 diskThreads,
                 new Connections(loop, new BufferPool(PEERS_BUDGET_BYTES), security.toControllers()),
@@ -162,11 +156,10 @@ public final class Node {
                 loop,
                 new TopicConfig(Map.of(), settings));
         metadataStore.recover(List.of(spec), found -> {
-            if (!found.damaged().isEmpty()) {
-                throw new Refusal(
-                        "The metadata log is damaged: " + found.damaged().get(spec.id()));
+            Log log = found.containsKey(spec.id()) ? found.get(spec.id()) : metadataStore.create(spec);
+            if (log.damage() != null) {
+                throw new Refusal("The metadata log is damaged: " + log.damage().message());
             }
-            Log log = found.logs().containsKey(spec.id()) ? found.logs().get(spec.id()) : metadataStore.create(spec);
             // The same directory id with an empty log would be a voter that has forgotten what it promised.
             if (log.endOffset() == 0
                     && metadataDirectory.isBound()
@@ -182,8 +175,8 @@ public final class Node {
         Address address = ports.controllerAddress();
         return new Quorum.Identity(
                 new Voter(config.nodeId(), metadataDirectory.id(), address.host(), address.port(), config.isBroker()),
-                metadataDirectory.clusterId() != null ? metadataDirectory.clusterId() : dataDirectory.clusterId(),
-                dataDirectory.isBound(),
+                directories.clusterId(),
+                directories.hasBeenInACluster(),
                 metadataDirectory.founds());
     }
 
@@ -231,27 +224,24 @@ public final class Node {
         hasJoined = true;
         String clusterId = quorum.clusterId();
         context.diskThreads().execute(() -> {
-            metadataDirectory.bindTo(clusterId);
-            dataDirectory.bindTo(clusterId);
+            directories.bindTo(clusterId, context.diskThreads());
             loop.execute(config.isBroker() ? this::startBroker : () -> announce("as a controller"));
         });
     }
 
     private void startBroker() {
         if (isStopping) return;
-        var store = new LogStore(
-                world, context.diskThreads(), LogStore.Options.of(LogStore.Kind.PARTITIONS, dataDirectory, config));
         replicas = new Replicas(
                 config,
                 loop,
                 workers,
-                store,
+                new LogDirs(world, loop, directories.forLogs(), config),
                 new LogCleaner(world, loop, context.diskThreads(), LogCleaner.Options.of(config)),
                 metadata,
                 controllerClient,
                 new Connections(loop, peersPool, security.toBrokers()),
                 world.logger());
-        broker = new BrokerLifecycle(context, dataDirectory, metadata, controllerClient, replicas);
+        broker = new BrokerLifecycle(context, directories, metadata, controllerClient, replicas);
         broker.start(Uuids.random(world.newRandom()), ports.advertised(), () -> serve(replicas));
     }
 
@@ -275,7 +265,7 @@ public final class Node {
                                 metadata),
                         peersPool)
                 .dispatcher());
-        announce("with " + metadata.image().partitionCount() + " partition(s) in " + dataDirectory.path());
+        announce("with " + metadata.image().partitionCount() + " partition(s) in " + directories);
     }
 
     private void announce(String how) {

@@ -85,10 +85,8 @@ final class LogRig {
             store.recover(
                     List.of(spec),
                     found -> owner.execute(() -> {
-                        assertThat(found.damaged()).isEmpty();
-                        log = found.logs().isEmpty()
-                                ? store.create(spec)
-                                : found.logs().get(spec.id());
+                        log = found.isEmpty() ? store.create(spec) : found.get(spec.id());
+                        assertThat(log.damage()).isNull();
                     }));
         });
         await("the log is recovered", () -> log != null);

@@ -75,6 +75,7 @@ public final class SimulatedCluster {
     public SimulatedNode newOutsider(String host, int id, Topology.Roles roles) {
         var own = new TreeMap<>(settings);
         own.putIfAbsent("log.dirs", "/data");
+        own.putIfAbsent("log.dir.reserve.bytes", "0"); // Its file would be most of what a run writes.
         own.putAll(topology.settingsOf(id, roles, host));
         return new SimulatedNode(simulation.machine(host), simulation, id, roles, own);
     }

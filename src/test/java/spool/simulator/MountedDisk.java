@@ -76,8 +76,11 @@ final class MountedDisk implements Disk {
         requireRemovable(to, replaced);
         DirectoryInode source = parent(from);
         DirectoryInode target = parent(to);
-        if (source == target) source.rename(name(from), name(to), device.callerUs());
-        else moveBetween(source, name(from), target, name(to));
+        if (source == target) {
+            source.rename(name(from), name(to), device.callerUs());
+        } else {
+            moveBetween(source, name(from), target, name(to));
+        }
         device.namesChanged();
     }
 
@@ -114,6 +117,11 @@ final class MountedDisk implements Disk {
     public boolean tryLock(Path path) {
         if (!exists(path)) beginOperation();
         return findOrCreate(path).tryLock(this);
+    }
+
+    @Override
+    public long totalBytes(Path directory) {
+        return device.totalBytes();
     }
 
     @Override

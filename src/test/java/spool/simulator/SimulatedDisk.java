@@ -132,6 +132,10 @@ public final class SimulatedDisk {
         throw new ProcessEnded();
     }
 
+    long totalBytes() {
+        return UNLIMITED_BYTES;
+    }
+
     long usableBytes() {
         return Math.max(0, capacityBytes - usedBytes());
     }

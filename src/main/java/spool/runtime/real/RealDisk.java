@@ -136,6 +136,11 @@ public final class RealDisk implements Disk, AutoCloseable {
     }
 
     @Override
+    public long totalBytes(Path directory) {
+        return directory.toFile().getTotalSpace();
+    }
+
+    @Override
     public long usableBytes(Path directory) {
         return directory.toFile().getUsableSpace();
     }

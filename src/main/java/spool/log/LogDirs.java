@@ -1,0 +1,149 @@
+package spool.log;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import spool.config.BrokerConfig;
+import spool.config.BrokerSettings;
+import spool.protocol.PartitionId;
+import spool.runtime.Loop;
+import spool.runtime.Refusal;
+import spool.runtime.World;
+
+/** A broker's log directories, each with a store of its own. It belongs to one loop. */
+public final class LogDirs {
+    private final Loop loop;
+    private final Logger logger;
+    private final long stallLimitMs;
+    private final Map<DataDirectory, LogStore> stores = new LinkedHashMap<>();
+    private final Map<DataDirectory, Integer> logCounts = new HashMap<>();
+    private final Set<DataDirectory> stalled = new HashSet<>();
+
+    public LogDirs(World world, Loop loop, List<DataDirectory> directories, BrokerConfig config) {
+        this.loop = loop;
+        this.logger = world.logger();
+        this.stallLimitMs = config.get(BrokerSettings.LOG_DIR_STALL_TIMEOUT_MS);
+        for (DataDirectory directory : directories) {
+            // Threads of its own, or one stuck disk would soon have them all.
+            Executor threads = world.startPool("dir" + stores.size(), config.get(BrokerSettings.BACKGROUND_THREADS));
+            stores.put(
+                    directory,
+                    new LogStore(world, threads, LogStore.Options.of(LogStore.Kind.PARTITIONS, directory, config)));
+            logCounts.put(directory, 0);
+        }
+    }
+
+    /** Any thread may ask. */
+    public Set<DataDirectory> directories() {
+        return Collections.unmodifiableSet(stores.keySet());
+    }
+
+    /** Comes first, once. It gives a log for every spec, from whichever directory has it. */
+    public void recover(List<LogSpec> specs, Consumer<Map<PartitionId, Log>> onDone) {
+        var found = new LinkedHashMap<PartitionId, Log>();
+        BiConsumer<LogStore, Runnable> recover = (store, next) -> store.recover(
+                specs,
+                logs -> loop.execute(() -> {
+                    logs.forEach((id, log) -> found.merge(id, log, LogDirs::whicheverHasFiles));
+                    next.run();
+                }));
+        forEachStore(recover, () -> {
+            found.values().forEach(this::count);
+            // What is not found may be in a directory that can't be read, and an empty log must not stand in for it.
+            Optional<DataDirectory> failed = directories().stream()
+                    .filter(directory -> directory.health().hasFailed())
+                    .findFirst();
+            for (LogSpec spec : specs) {
+                found.computeIfAbsent(
+                        spec.id(), id -> failed.isPresent() ? createIn(failed.get(), spec) : create(spec));
+            }
+            onDone.accept(found);
+        });
+    }
+
+    /** A log that was moved by hand is missed in its old directory. */
+    private static Log whicheverHasFiles(Log one, Log other) {
+        if (one.files().exist() && other.files().exist()) {
+            throw new Refusal("Partition " + one.name() + " is in both "
+                    + one.directory().path() + " and " + other.directory().path() + ": remove the older copy");
+        }
+        Log absent = one.files().exist() ? other : one;
+        absent.spec().owner().execute(absent::delete);
+        return absent == one ? other : one;
+    }
+
+    /** An empty log, in the directory with the fewest among those that work and have room. */
+    public Log create(LogSpec spec) {
+        Comparator<DataDirectory> byFitness = Comparator.<DataDirectory, Boolean>comparing(
+                        directory -> directory.health().hasFailed())
+                .thenComparing(directory ->
+                        directory.health().isStalled() || directory.space().isFull())
+                .thenComparing(logCounts::get);
+        return createIn(Collections.min(directories(), byFitness), spec);
+    }
+
+    private Log createIn(DataDirectory directory, LogSpec spec) {
+        return count(stores.get(directory).create(spec));
+    }
+
+    private Log count(Log log) {
+        logCounts.merge(log.directory(), 1, Integer::sum);
+        return log;
+    }
+
+    public void onDeletedFrom(DataDirectory directory) {
+        logCounts.merge(directory, -1, Integer::sum);
+    }
+
+    /**
+     * Whether any directory has failed or is stalled. Call it at intervals, since this is also how stalls are found.
+     */
+    public boolean checkForTrouble() {
+        boolean hasFailure = false;
+        for (DataDirectory directory : directories()) {
+            if (directory.health().hasFailed()) {
+                hasFailure = true;
+                continue;
+            }
+            stores.get(directory).stalls().check(loop, stallLimitMs);
+            if (directory.health().isStalled() && stalled.add(directory)) {
+                logger.log(
+                        Level.ERROR,
+                        directory.path() + " has not finished a flush for " + stallLimitMs
+                                + " ms, and gives up its partitions until it does");
+            } else if (!directory.health().isStalled() && stalled.remove(directory)) {
+                logger.log(Level.INFO, directory.path() + " answers again");
+            }
+        }
+        return hasFailure || !stalled.isEmpty();
+    }
+
+    /** As {@link LogStore#close}. */
+    public void close(Runnable onDone) {
+        forEachStore((store, next) -> store.close(() -> loop.execute(next)), onDone);
+    }
+
+    /** All at once. A directory that fails will never finish, so its failure counts as finishing. */
+    private void forEachStore(BiConsumer<LogStore, Runnable> action, Runnable onDone) {
+        var unfinished = new HashSet<>(directories());
+        stores.forEach((directory, store) -> {
+            Runnable finish = () -> {
+                if (unfinished.remove(directory) && unfinished.isEmpty()) onDone.run();
+            };
+            directory.health().onFailure(cause -> loop.execute(finish));
+            if (directory.health().hasFailed()) loop.execute(finish);
+            action.accept(store, finish);
+        });
+    }
+}
