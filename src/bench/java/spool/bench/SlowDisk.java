@@ -132,6 +132,11 @@ public final class SlowDisk implements Disk {
         }
 
         @Override
+        public boolean isCached(int position, int sizeBytes) {
+            return file.isCached(position, sizeBytes);
+        }
+
+        @Override
         public ByteBuffer map(int sizeBytes) {
             return file.map(sizeBytes);
         }

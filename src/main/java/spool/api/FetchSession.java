@@ -44,6 +44,7 @@ final class FetchSession {
     private Request request;
     private Call<Response> call;
     private boolean listsAll;
+    private boolean isOverdue;
     private boolean namesLeaders;
     private Timer deadline = Timer.NONE;
 
@@ -92,9 +93,13 @@ final class FetchSession {
                 lively.add(partition);
             }
         }
-        answer(request.maxWaitMs() <= 0 || partitions.isEmpty());
+        isOverdue = request.maxWaitMs() <= 0;
+        answer(partitions.isEmpty());
         if (call == null) return;
-        deadline = loop.schedule(request.maxWaitMs(), () -> answer(true));
+        deadline = loop.schedule(Math.max(0, request.maxWaitMs()), () -> {
+            isOverdue = true;
+            answer(false);
+        });
         call.exchange().whenCallerLeaves(() -> loop.execute(() -> answer(call == newCall)));
     }
 
@@ -138,15 +143,20 @@ final class FetchSession {
         int maxBytes = isInQuota ? Math.min(request.maxBytes(), brokerMaxBytes) : 0;
         long totalBytes = 0;
         boolean isUrgent = false;
+        boolean isLoading = false;
         namesLeaders = false;
         for (FetchedPartition partition : lively) {
             fetcher.read(
                     partition, request, call, (int) Math.max(0, maxBytes - totalBytes), isInQuota && totalBytes == 0);
             totalBytes += partition.result().records().sizeBytes();
             isUrgent |= partition.isUrgent();
+            isLoading |= partition.warmer().isLoading();
             namesLeaders |= partition.result().currentLeader().leaderId() != TopicImage.NO_LEADER;
         }
-        return isUrgent || totalBytes >= request.minBytes();
+        // Records that are on their way from the device are not waited for, unless the answer would be empty without
+        // them.
+        if (isLoading && totalBytes == 0 && !isUrgent) return false;
+        return isUrgent || isOverdue || totalBytes >= request.minBytes();
     }
 
     private List<TopicResult> report() {

@@ -33,7 +33,12 @@ final class FetchSessions {
     private final Map<Integer, FetchSession> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
 
     FetchSessions(Replicas replicas, Worker worker, int workerCount, BrokerConfig config, World world) {
-        this.fetcher = new PartitionFetcher(replicas, worker, new RackReading(replicas, config), world.logger());
+        this.fetcher = new PartitionFetcher(
+                replicas,
+                worker,
+                new RackReading(replicas, config),
+                config.get(BrokerSettings.FETCH_MAX_BYTES),
+                world.logger());
         this.worker = worker;
         this.workerCount = workerCount;
         this.slots = (int)

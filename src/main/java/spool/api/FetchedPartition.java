@@ -7,6 +7,7 @@ import spool.protocol.Fetch.PartitionQuery;
 import spool.protocol.Fetch.PartitionResult;
 import spool.replica.Replica;
 import spool.replica.ReplicaView;
+import spool.replica.Warmer;
 import spool.replica.Watch;
 import spool.runtime.Loop;
 
@@ -21,6 +22,7 @@ final class FetchedPartition {
 
     private final Key key;
     private final Watch watch;
+    private final Warmer warmer;
     private PartitionQuery query;
     private PartitionResult result;
     private PartitionResult reported;
@@ -31,10 +33,15 @@ final class FetchedPartition {
     FetchedPartition(Key key, Loop loop, Consumer<FetchedPartition> onChange) {
         this.key = key;
         this.watch = new Watch(loop, () -> onChange.accept(this));
+        this.warmer = new Warmer(loop, () -> onChange.accept(this));
     }
 
     Key key() {
         return key;
+    }
+
+    Warmer warmer() {
+        return warmer;
     }
 
     PartitionQuery query() {
@@ -83,7 +90,7 @@ final class FetchedPartition {
     }
 
     boolean isQuiet() {
-        return !hasMore && !hasNews();
+        return !hasMore && !hasNews() && !warmer.isLoading();
     }
 
     PartitionResult report() {

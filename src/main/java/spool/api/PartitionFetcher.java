@@ -24,7 +24,7 @@ import spool.replica.Replicas;
 import spool.replica.Worker;
 
 /** Finds what one partition has for a consumer. The records stay in their file: the answer only says where they are. */
-record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Logger logger) {
+record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, int brokerMaxBytes, Logger logger) {
     static final int READ_COMMITTED = 1;
 
     private static final int FIRST_MAGIC_2_VERSION = 4;
@@ -67,6 +67,14 @@ record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, Log
         boolean onlyCommitted = request.isolationLevel() == READ_COMMITTED;
         long limitOffset = onlyCommitted ? view.lastStableOffset() : view.highWatermark();
         try {
+            int mostBytes = Math.max(0, Math.min(request.maxBytes(), query.partitionMaxBytes()));
+            if (query.fetchOffset() < limitOffset
+                    && !partition
+                            .warmer()
+                            .prepare(replica, view.log(), query.fetchOffset(), Math.min(mostBytes, brokerMaxBytes))) {
+                partition.found(replica, view, bounds(view, query), false);
+                return;
+            }
             LogReader.Found found = worker.reader()
                     .readForConsumer(
                             view.log(),

@@ -40,6 +40,16 @@ public final class BatchScanner {
         return true;
     }
 
+    /** Gives up on whatever is at the current position. */
+    void skipByte() {
+        header = null;
+        position++;
+    }
+
+    boolean isAtEnd() {
+        return position + (header == null ? 0 : header.sizeBytes()) >= end;
+    }
+
     /** Where the current batch starts, or where the scan stopped. */
     public long position() {
         return position;

@@ -4,7 +4,7 @@ import java.io.UncheckedIOException;
 import spool.record.RecordBatch;
 
 /**
- * Reads a full segment's batches in order, and trusts none: rewriting a damaged batch would give it a good checksum.
+ * Reads a segment's batches in order, and trusts none: rewriting a damaged batch would give it a good checksum.
  */
 final class CheckedBatches {
     private static final long UNKNOWN = -1;
@@ -21,21 +21,27 @@ final class CheckedBatches {
         this.scanner = scanner;
     }
 
-    /** Starts at, or a little before, the batch that holds an offset. */
-    void open(int segmentIndex, long offset) {
+    /** Starts at, or a little before, the batch that holds an offset, and returns that position. */
+    int open(int segmentIndex, long offset) {
         segment = view.segments().get(segmentIndex);
-        segmentEndOffset = view.segments().get(segmentIndex + 1).baseOffset();
+        segmentEndOffset = segment == view.lastSegment()
+                ? view.endOffset()
+                : view.segments().get(segmentIndex + 1).baseOffset();
         boolean isFromStart = offset <= segment.baseOffset();
         // The log's very first batch may begin below the log's start.
         expectedOffset = isFromStart && segment.baseOffset() > view.startOffset() ? segment.baseOffset() : UNKNOWN;
-        int position = isFromStart ? 0 : segment.positionBefore(offset, segment.sizeBytes());
-        scanner.over(segment.file(), position, segment.sizeBytes());
+        int position = isFromStart ? 0 : segment.positionBefore(offset, view.sizeOf(segment));
+        scanner.over(segment.file(), position, view.sizeOf(segment));
+        return position;
     }
 
     /** Null at the end of the segment. */
     RecordBatch next() {
         if (!scanner.next()) {
-            if (scanner.position() == segment.sizeBytes()) return null;
+            boolean endsInPlace = expectedOffset == segmentEndOffset
+                    || expectedOffset == UNKNOWN
+                    || segmentEndOffset <= view.sparseOffset();
+            if (scanner.position() == view.sizeOf(segment) && endsInPlace) return null;
             throw damage();
         }
         RecordBatch batch = scanner.batch();
@@ -47,14 +53,15 @@ final class CheckedBatches {
 
     /** The checksum leaves out the base offset and the leader epoch. */
     private boolean isInPlace(RecordBatch batch) {
-        boolean mayJump = expectedOffset == UNKNOWN || batch.baseOffset() <= view.sparseOffset();
+        boolean isFirstRead = expectedOffset == UNKNOWN && (scanner.position() > 0 || batch.baseOffset() <= segment.baseOffset());
+boolean mayJump = isFirstRead || batch.baseOffset() <= view.sparseOffset();
         return (mayJump ? batch.baseOffset() >= expectedOffset : batch.baseOffset() == expectedOffset)
                 && batch.lastOffset() < segmentEndOffset
                 && batch.leaderEpoch() == view.epochs().epochAt(batch.lastOffset());
     }
 
     boolean isAtLastBatch() {
-        return scanner.position() + scanner.header().sizeBytes() == segment.sizeBytes();
+        return scanner.position() + scanner.header().sizeBytes() == view.sizeOf(segment);
     }
 
     long readBytes() {

@@ -60,6 +60,10 @@ final class Committer {
         loop.execute(() -> log.flushFiles(resources, job, () -> {}));
     }
 
+    Executor readThreads() {
+        return resources.readThreads();
+    }
+
     DataDirectory directory() {
         return resources.directory();
     }

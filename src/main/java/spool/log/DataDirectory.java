@@ -29,7 +29,7 @@ public final class DataDirectory {
     /** Of everything that Spool stores. */
     static final int FORMAT_VERSION = 0;
 
-    private static final String FILE_NAME = "meta.properties";
+    static final String FILE_NAME = "meta.properties";
     private static final String FORMAT = "spool.format.version";
     private static final String NODE_ID = "node.id";
     private static final String DIRECTORY_ID = "directory.id";

@@ -137,6 +137,11 @@ record GuardedDisk(Disk disk, Guard guard) implements Disk {
         }
 
         @Override
+        public boolean isCached(int position, int sizeBytes) {
+            return file.isCached(position, sizeBytes);
+        }
+
+        @Override
         public ByteBuffer map(int sizeBytes) {
             return file.map(sizeBytes);
         }

@@ -1,6 +1,9 @@
 package spool.log;
 
 import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
+import spool.protocol.Payload;
+import spool.runtime.Disk;
 import spool.runtime.DiskFile;
 
 /**
@@ -101,6 +104,37 @@ final class Index {
     /** Shrinking a mapped file would crash whoever is reading it. Zeros are how Kafka marks unused entries, too. */
     void eraseBeyondEntries() {
         file.write(sizeBytes(), ByteBuffer.allocate((int) file.size() - sizeBytes()));
+    }
+
+    /** Entries are added up, so that the checksum of an index can be carried on from a checkpoint. */
+    static long checksumOf(long key, int value) {
+        long mixed = (key * 0x9e3779b97f4a7c15L + value) * 0xbf58476d1ce4e5b9L;
+        return mixed ^ (mixed >>> 29);
+    }
+
+    /** Of the first entries, which must be in the file. */
+    long checksumOfFirst(int count) {
+        ByteBuffer entries = stored(count);
+        long sum = 0;
+        for (int i = 0; i < count; i++) sum += checksumOf(keyAt(entries, i), valueAt(entries, i));
+        return sum;
+    }
+
+    /** Puts another index's entries in place of as many of this one's. The log's writer only ever writes after them. */
+    void overwriteWith(Index sound, Disk disk) {
+        try (DiskFile ownHandle = disk.open(file.path())) {
+            ownHandle.write(0, new Payload.InFile(sound.file, 0, sound.sizeBytes()).toBuffer());
+        }
+        mapped = NOTHING;
+    }
+
+    boolean isCached() {
+        return !(mapped instanceof MappedByteBuffer entries) || entries.isLoaded();
+    }
+
+    /** Brings what is mapped into memory. */
+    void load() {
+        if (mapped instanceof MappedByteBuffer entries) entries.load();
     }
 
     private ByteBuffer stored(int count) {

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import spool.config.TopicConfig;
@@ -304,6 +305,11 @@ public final class Log {
     public void onDirectoryFailed() {
         compaction.endSwap();
         listener.run();
+    }
+
+    /** For {@link ColdReads}. Any thread may ask, as for {@link #directory}. */
+    public Executor readThreads() {
+        return committer.readThreads();
     }
 
     public DataDirectory directory() {

@@ -46,6 +46,7 @@ final class LogContents {
     }
 
     void add(RecordBatch batch, int indexIntervalBytes, long wallMs) {
+        activeSegment().warmth().onAppend(batch.baseOffset(), activeSegment().sizeBytes(), wallMs);
         activeSegment().startAgeIfEmpty(wallMs);
         activeSegment().add(batch, indexIntervalBytes);
         epochs = epochs.after(batch);

@@ -87,7 +87,7 @@ final class LogFiles {
         if (exist()) disk.replace(damageFile(), (message + "\n").getBytes(UTF_8));
     }
 
-    /** While it is there, the segments are not those of the log's checkpoint. */
+    /** While it is there, the segments are not those of the log's checkpoint. It holds the log's start offset. */
     Path salvagedFile() {
         return directory.resolve("salvaged");
     }

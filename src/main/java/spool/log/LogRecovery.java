@@ -37,6 +37,7 @@ final class LogRecovery {
     private final SortedSet<Long> indexed = new TreeSet<>(); // A power cut may leave an index without its segment.
     private long durableOffset;
     private LogCheckpoint toSave;
+    private String tornTail;
     private boolean hasDirectory;
     private final boolean isRebuilt;
 
@@ -138,6 +139,11 @@ final class LogRecovery {
                 throw new Unsound(file.path() + " is damaged at position " + scanner.position());
             }
         }
+        if (disk.exists(files.salvagedFile())) {
+            long formerStart = Long.parseLong(new String(disk.readAll(files.salvagedFile()), UTF_8));
+            contents.setHighWatermark(Math.max(startOffset, Math.min(formerStart, contents.endOffset())));
+            contents.startAt(contents.highWatermark());
+        }
         keepOnly(contents.view().segments());
         LogCheckpoint rebuilt = contents.checkpoint();
         var flusher = new LogFlusher(files, LogCheckpoint.DEFAULT);
@@ -147,9 +153,10 @@ final class LogRecovery {
         return new Log(spec, flusher, contents, committer, 0);
     }
 
-    /** Only compaction leaves gaps. */
+    /** Only compaction and a salvage leave gaps. */
     private boolean skipGapTo(long offset, LogContents contents) {
-        if (offset > contents.endOffset() && spec.config().appends().isCompacted()) contents.skipTo(offset);
+        boolean mayHaveGaps = spec.config().appends().isCompacted() || disk.exists(files.salvagedFile());
+        if (offset > contents.endOffset() && mayHaveGaps) contents.skipTo(offset);
         return offset == contents.endOffset();
     }
 
@@ -173,6 +180,11 @@ final class LogRecovery {
     /** A checkpoint that has to be saved before the log is used, if there is one. */
     Optional<LogCheckpoint> toSave() {
         return Optional.ofNullable(toSave);
+    }
+
+    /** What was cut, if anything. */
+    Optional<String> tornTail() {
+        return Optional.ofNullable(tornTail);
     }
 
     /** Its checkpoint is durable. */
@@ -203,7 +215,7 @@ final class LogRecovery {
     }
 
     /** A transaction may begin any number of segments before its marker, so this reads them all. */
-    private void reindexAborts(List<Segment> segments, BatchScanner scanner) throws Damage {
+    private void reindexAborts(List<Segment> segments, BatchScanner scanner) throws Unsound {
         var transactions = new LogTransactions(List.of(), 0);
         for (Segment segment : segments) {
             segment.abortIndex().clear();
@@ -216,7 +228,7 @@ final class LogRecovery {
                 transactions.onHighWatermark(batch.nextOffset());
             }
             if (scanner.position() != segment.sizeBytes()) {
-                throw new Damage(segment.file().path() + " is damaged at position " + scanner.position());
+                throw new Unsound(segment.file().path() + " is damaged at position " + scanner.position());
             }
             segment.flush();
         }
@@ -273,6 +285,8 @@ final class LogRecovery {
     private void keepOnly(List<Segment> segments) {
         Segment last = segments.isEmpty() ? null : segments.get(segments.size() - 1);
         if (last != null && last.file().size() > last.sizeBytes()) {
+            tornTail = (last.file().size() - last.sizeBytes()) + " bytes at position " + last.sizeBytes() + " of "
+                    + last.file().path();
             last.file().truncate(last.sizeBytes());
             last.file().flush();
         }

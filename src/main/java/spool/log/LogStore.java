@@ -1,5 +1,6 @@
 package spool.log;
 
+import java.lang.System.Logger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,9 @@ import spool.runtime.World;
 /** The logs of one directory, and the journal and checkpoint file that they share. Any thread may call it. */
 public final class LogStore {
     public static final TopicPartition METADATA_PARTITION = new TopicPartition("__cluster_metadata", 0);
+
+    /** Apart from those that flush, so that no number of consumers with old offsets can hold up a commit. */
+    private static final int READ_THREADS = 4;
 
     /** The metadata log and the partitions may share a directory, so each kind of store has its own file names. */
     public enum Kind {
@@ -49,13 +53,27 @@ public final class LogStore {
         }
     }
 
-    record Resources(Disk disk, Loop commitLoop, Executor diskThreads, DataDirectory directory, StallWatch stalls) {
+    record Resources(
+            Disk disk,
+            Loop commitLoop,
+            Executor diskThreads,
+            Executor readThreads,
+            DataDirectory directory,
+            StallWatch stalls,
+            Logger logger) {
         static Resources of(World world, String name, Executor diskThreads, Options options) {
             DataDirectory directory = options.directory();
             Loop loop = world.startLoop(name + "-committer");
             // A node can't go on without its metadata log, so a failure of that is left to stop it.
             if (options.kind() == Kind.METADATA) {
-                return new Resources(directory.disk(), loop, diskThreads, directory, new StallWatch(directory, loop));
+                return new Resources(
+                        directory.disk(),
+                        loop,
+                        diskThreads,
+                        diskThreads,
+                        directory,
+                        new StallWatch(directory, loop),
+                        world.logger());
             }
             DirectoryHealth health = directory.health();
             Loop guarded = health.guard(loop);
@@ -63,8 +81,10 @@ public final class LogStore {
                     new GuardedDisk(directory.disk(), health),
                     guarded,
                     health.guard(diskThreads),
+                    world.startPool("reader", READ_THREADS),
                     directory,
-                    new StallWatch(directory, guarded));
+                    new StallWatch(directory, guarded),
+                    world.logger());
         }
     }
 

@@ -156,6 +156,10 @@ public final class LogView {
 
     /** The segment that would hold this offset, and those after it. */
     List<Segment> segmentsFrom(long offset) {
+        return segments.subList(indexOfSegment(offset), segments.size());
+    }
+
+    int indexOfSegment(long offset) {
         int low = 0;
         int high = segments.size() - 1;
         while (low < high) {
@@ -166,6 +170,6 @@ public final class LogView {
                 high = middle - 1;
             }
         }
-        return segments.subList(low, segments.size());
+        return low;
     }
 }

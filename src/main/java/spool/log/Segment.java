@@ -16,6 +16,13 @@ final class Segment {
     private final DiskFile file;
     private final Index offsets;
     private final Index times;
+    private final Warmth warmth;
+
+    /**
+     * What a checkpoint said of the files. Null once the indexes have been checked against it, which a start is spared.
+     */
+    private volatile SegmentState unchecked;
+
     private final AbortIndex aborts;
 
     // Readers use these two only once the segment is full, and learn that from a view that was published afterwards.
@@ -26,6 +33,8 @@ final class Segment {
     private long offsetOfMaxTimestamp;
     private int lastIndexedPosition;
     private long lastIndexedTimestamp;
+    private int lastIndexIntervalBytes;
+    private long indexChecksum;
 
     /** Takes the state's word for what the files hold. */
     Segment(DiskFile file, LogFiles files, SegmentState state) {
@@ -41,7 +50,13 @@ final class Segment {
                 state);
     }
 
-    private Segment(LogFiles files, DiskFile file, DiskFile offsetFile, DiskFile timeFile, AbortIndex aborts, SegmentState state) {
+    private Segment(
+            LogFiles files,
+            DiskFile file,
+            DiskFile offsetFile,
+            DiskFile timeFile,
+            AbortIndex aborts,
+            SegmentState state) {
         this.aborts = aborts;
         this.baseOffset = state.baseOffset();
         this.generation = state.generation();
@@ -55,6 +70,10 @@ final class Segment {
         this.offsetOfMaxTimestamp = state.offsetOfMaxTimestamp();
         this.lastIndexedPosition = state.lastIndexedPosition();
         this.lastIndexedTimestamp = state.lastIndexedTimestamp();
+        this.lastIndexIntervalBytes = state.indexIntervalBytes();
+        this.indexChecksum = state.indexChecksum();
+        this.warmth = new Warmth(state.sizeBytes());
+        this.unchecked = state.offsetEntries() + state.timeEntries() == 0 ? null : state;
     }
 
     /** A segment that counts nothing in its file yet, with empty indexes. */
@@ -89,6 +108,8 @@ final class Segment {
         noteTimestampOf(batch);
         if (sizeBytes - lastIndexedPosition > indexIntervalBytes) {
             offsets.append(batch.lastOffset() - baseOffset, sizeBytes);
+            indexChecksum += Index.checksumOf(batch.lastOffset() - baseOffset, sizeBytes);
+            lastIndexIntervalBytes = indexIntervalBytes;
             lastIndexedPosition = sizeBytes;
             indexMaxTimestamp();
         }
@@ -112,9 +133,12 @@ final class Segment {
      */
     Segment before(int position, long offset, LogFiles files, BatchScanner scanner) {
         writeIndexes();
+        checkIndexes();
+        int offsetEntries = offsets.countBelow(position);
         int timeEntries = times.countBelow((int) (offset - baseOffset));
         SegmentState state = state().withSizeBytes(position)
-                .withOffsetEntries(offsets.countBelow(position))
+                .withOffsetEntries(offsetEntries)
+                .withIndexChecksum(offsets.checksumOfFirst(offsetEntries) + times.checksumOfFirst(timeEntries))
                 .withTimeEntries(timeEntries)
                 .withAbortEntries(aborts.countBefore(offset))
                 .withLastIndexedPosition(positionBefore(offset, position - 1))
@@ -141,6 +165,7 @@ final class Segment {
     private void indexMaxTimestamp() {
         if (maxTimestamp <= lastIndexedTimestamp) return;
         times.append(maxTimestamp, (int) (offsetOfMaxTimestamp - baseOffset));
+        indexChecksum += Index.checksumOf(maxTimestamp, (int) (offsetOfMaxTimestamp - baseOffset));
         lastIndexedTimestamp = maxTimestamp;
     }
 
@@ -179,19 +204,43 @@ final class Segment {
                 maxTimestamp,
                 offsetOfMaxTimestamp,
                 createdWallMs,
+                lastIndexIntervalBytes,
+                indexChecksum,
                 generation,
                 aborts.entries());
     }
 
     /** Where some batch starts that is not past either limit, and is at most an index interval short of one. */
     int positionBefore(long offset, int maxPosition) {
+        checkIndexes();
         return Math.max(0, offsets.lastValueWithin(offset - baseOffset, maxPosition));
     }
 
     /** Where some batch starts before which every record is older than this. */
     int positionBeforeTime(long timestamp) {
+        checkIndexes();
         int relativeOffset = times.lastValueWithin(timestamp - 1, Integer.MAX_VALUE);
         return relativeOffset == Index.NOT_FOUND ? 0 : positionBefore(baseOffset + relativeOffset, Integer.MAX_VALUE);
+    }
+
+    /** A wrong entry could send a reader past records. The first call reads both indexes, and mends them if need be. */
+    void checkIndexes() {
+        if (areIndexesChecked()) return;
+        synchronized (this) {
+            if (areIndexesChecked()) return;
+            long found =
+                    offsets.checksumOfFirst(unchecked.offsetEntries()) + times.checksumOfFirst(unchecked.timeEntries());
+            if (found != unchecked.indexChecksum()) IndexRepair.mend(this, unchecked, files);
+            unchecked = null;
+        }
+    }
+
+    boolean areIndexesChecked() {
+        return unchecked == null;
+    }
+
+    Warmth warmth() {
+        return warmth;
     }
 
     /** Tells the log, and returns what to throw at whoever was reading. */

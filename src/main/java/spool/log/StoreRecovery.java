@@ -1,5 +1,6 @@
 package spool.log;
 
+import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -64,9 +65,11 @@ final class StoreRecovery {
 
     /** From here on the directory is in use, and a log with no checkpoint is one that has just been made. */
     private void save() {
-        List<LogCheckpoint> news = recoveries.values().stream().flatMap(recovery -> recovery.toSave().stream()).toList();
-news.forEach(checkpoints::put);
-if (checkpoints.isClosed() || !news.isEmpty()) checkpoints.save(checkpoints.journalGeneration(), false);
+        List<LogCheckpoint> news = recoveries.values().stream()
+                .flatMap(recovery -> recovery.toSave().stream())
+                .toList();
+        news.forEach(checkpoints::put);
+        if (checkpoints.isClosed() || !news.isEmpty()) checkpoints.save(checkpoints.journalGeneration(), false);
         recoveries.values().forEach(LogRecovery::onSaved);
     }
 
@@ -129,6 +132,13 @@ if (checkpoints.isClosed() || !news.isEmpty()) checkpoints.save(checkpoints.jour
             Log log = logOf(recovery, scanner, committer);
             resources.commitLoop().execute(() -> {
                 logs.put(id, log);
+                recovery.tornTail()
+                        .ifPresent(where -> resources
+                                .logger()
+                                .log(
+                                        Level.WARNING,
+                                        "Cut " + where
+                                                + ", which are no whole batch and are not known to have been flushed"));
                 idleScanners.push(scanner);
                 onDone.run();
             });

@@ -122,8 +122,8 @@ public final class FollowerSession {
             for (int left = lively.size(); left > 0 && roomBytes > 0; left--) {
                 Feed feed = lively.iterator().next();
                 lively.remove(feed);
-                Copy copy = feed.next(
-                        Math.min(roomBytes, fetch.request.partitionMaxBytes()), roomBytes == fetch.request.maxBytes());
+                Copy copy =
+                        feed.next(roomBytes, fetch.request.partitionMaxBytes(), roomBytes == fetch.request.maxBytes());
                 if (copy == null) continue;
                 copies.add(copy);
                 roomBytes -= copy.batches().sizeBytes();
@@ -159,6 +159,7 @@ public final class FollowerSession {
         private final int leaderEpoch;
         private final Replica replica;
         private final Watch watch = new Watch(loop, this::onChange);
+        private final Warmer warmer = new Warmer(loop, this::onChange);
         private long sentOffset;
         private long sentStartOffset;
 
@@ -190,14 +191,18 @@ public final class FollowerSession {
             }
         }
 
-        /** Null if the subscription has ended instead. */
-        Copy next(int maxBytes, boolean atLeastOne) {
+        /** Null if the subscription has ended instead, or its batches must first come from the device. */
+        Copy next(int maxBytes, int partitionMaxBytes, boolean atLeastOne) {
             ReplicaView view = replica.view();
             LogView log = view.log();
             ErrorCode error = view.leadershipError(leaderEpoch);
             if (error == ErrorCode.NONE && sentOffset < log.startOffset()) error = ErrorCode.OFFSET_OUT_OF_RANGE;
             try {
-                if (error == ErrorCode.NONE) return read(view, maxBytes, atLeastOne);
+                if (error == ErrorCode.NONE) {
+                    return warmer.prepare(replica, log, sentOffset, partitionMaxBytes)
+                            ? read(view, Math.min(maxBytes, partitionMaxBytes), atLeastOne)
+                            : null;
+                }
             } catch (UncheckedIOException e) {
                 error = ErrorCode.KAFKA_STORAGE_ERROR;
             }

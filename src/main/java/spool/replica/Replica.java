@@ -4,6 +4,7 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import spool.config.TopicConfig;
 import spool.log.Damage;
@@ -61,6 +62,10 @@ public final class Replica {
     /** Any thread may ask, as for {@link #damage}. */
     public DataDirectory directory() {
         return log.directory();
+    }
+
+    Executor readThreads() {
+        return log.readThreads();
     }
 
     /** Null if none is known. */

@@ -28,6 +28,9 @@ public interface DiskFile extends AutoCloseable {
     /** The file's first bytes, read-only. They must not be changed or cut off while the buffer is reachable. */
     ByteBuffer map(int sizeBytes);
 
+    /** Whether reading this range would not wait for the device. It may say no when it can't tell. */
+    boolean isCached(int position, int sizeBytes);
+
     /** Sends what the channel has room for. Only a {@link Socket} calls this. */
     long transferTo(long position, long sizeBytes, WritableByteChannel target) throws IOException;
 

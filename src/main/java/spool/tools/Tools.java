@@ -72,6 +72,8 @@ public final class Tools {
             case "kafka-configs" -> new ConfigCommand();
             case "kafka-transactions" -> new TransactionsCommand();
             case "kafka-delete-records" -> new DeleteRecordsCommand();
+            case "kafka-log-dirs" -> new LogDirsCommand();
+            case "kafka-salvage-log" -> new SalvageCommand();
             case "kafka-dump-log" -> new DumpLog();
             case "kafka-storage" -> new StorageTool();
             case "kafka-metadata-quorum" -> new MetadataQuorumCommand();

@@ -143,7 +143,7 @@ final class CleanupWorkload implements Workload {
 
     private static ReplicaView viewOn(SimulatedNode node, TopicPartition partition) {
         Replica replica = node.replica(partition);
-        return replica == null ? null : replica.view();
+        return replica == null || node.hasHadRotIn(partition.toString()) ? null : replica.view();
     }
 
     private void inspect(SimulatedNode node, TopicPartition partition, ReplicaView view) {
@@ -199,6 +199,7 @@ final class CleanupWorkload implements Workload {
         histories.forEach((partition, history) -> {
             for (int id : cluster.stateOf(partition).replicas()) {
                 SimulatedNode node = cluster.node(id);
+                if (node.hasHadRotIn(partition.toString())) continue;
                 await(node, partition, "has every record", view -> view.highWatermark() == history.size());
                 inspect(node, partition, viewOn(node, partition));
                 if (mayJumpClocks) continue;

@@ -145,7 +145,10 @@ public final class CommitLedger {
         void audit() {
             if (replica.view() == view) return;
             view = replica.view();
-            if (view.role() == ReplicaView.Role.GONE) {
+            // What a directory that has failed shows may never have been written.
+            if (view.role() == ReplicaView.Role.GONE
+                    || view.role() == ReplicaView.Role.OFFLINE
+                    || node.hasHadRotIn(history.toString())) {
                 history.hasUnreadCommits |= view.highWatermark() > history.entries.size();
                 history.copiesByBroker.remove(node.id(), this);
                 return;

@@ -42,6 +42,12 @@ public enum Fault {
         faults.later(() -> node.disk().setFlushLatencyUs(SimulatedDisk.USUAL_FLUSH_US));
     }),
     STALLED_DISK((faults, node) -> node.disk().stall(faults.durationMs())),
+    FULL_DISK(DiskFaults::fill),
+    FAILING_DISK(DiskFaults::fail),
+    COLD_CACHE(DiskFaults::evict),
+    /** Like the next, only where a wiped disk would be survivable. */
+    LOST_DIRECTORY(DiskFaults::loseDirectory),
+    FLIPPED_BIT(DiskFaults::flipBit),
     CLOCK_JUMP((faults, node) -> node.machine().jumpWallClock(faults.random().nextLong(-600_000, 600_000))),
     CLOCK_DRIFT((faults, node) -> {
         node.machine().driftClock(faults.random().nextInt(-50, 100) / 100.0);

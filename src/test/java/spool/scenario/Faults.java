@@ -41,6 +41,7 @@ public final class Faults {
 
     private int mostThatLostUnflushed;
     private boolean hasEveryCopy;
+    private SimulatedNode rotting;
     private int ambushes;
     private boolean isActive;
 
@@ -122,6 +123,7 @@ public final class Faults {
         if (cluster.isWhole()) {
             hasEveryCopy = true;
             lostUnflushed.clear();
+            if (rotting != null) lostUnflushed.add(rotting);
         }
         kinds.get(random.nextInt(kinds.size())).accept(victim);
     }
@@ -132,13 +134,32 @@ public final class Faults {
         });
     }
 
-    /** One disk at a time, and only one whose every record has a second copy. */
     void wipeIfSurvivable(SimulatedNode node) {
-        if (!hasEveryCopy || (node.isController() && cluster.controllers().size() < 3)) return;
-        if (node.isBroker() && (cluster.brokers().size() < 3 || mayHoldTheOnlyCopy(node))) return;
+        if ((!node.isController() || cluster.controllers().size() >= 3) && mayLoseDataOf(node)) {
+            node.machine().wipeDisk();
+        }
+    }
+
+    /** One disk at a time, and only one whose every record has a second copy. If it says yes, it counts the loss. */
+    boolean mayLoseDataOf(SimulatedNode node) {
+        if (!hasEveryCopy) return false;
+        if (node.isBroker() && (cluster.brokers().size() < 3 || mayHoldTheOnlyCopy(node) || isRottingElsewhere(node))) {
+            return false;
+        }
         hasEveryCopy = false;
         noteLoss(node);
-        node.machine().wipeDisk();
+        return true;
+    }
+
+    /** Rot can lie unnoticed in a cluster that looks whole, so from then on no other broker may lose anything. */
+    boolean mayRot(SimulatedNode node) {
+        if (!mayLoseDataOf(node)) return false;
+        rotting = node;
+        return true;
+    }
+
+    private boolean isRottingElsewhere(SimulatedNode node) {
+        return rotting != null && rotting != node;
     }
 
     private boolean mayHoldTheOnlyCopy(SimulatedNode node) {

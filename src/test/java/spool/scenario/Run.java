@@ -59,6 +59,9 @@ public final class Run {
         draw.accept("leader.imbalance.check.interval.seconds", List.of(1, 10));
         draw.accept("num.io.threads", List.of(1, 2));
         draw.accept("background.threads", List.of(2, 4));
+        draw.accept("log.dir.reserve.bytes", List.of(0, DiskFaults.RESERVE_BYTES));
+        draw.accept("log.dir.stall.timeout.ms", List.of(700, 10_000));
+        settings.put("log.dirs", oneOf(List.of("/data", "/data," + DiskFaults.SECOND_DIRECTORY)));
         // Stated, so that a topic made before every broker has registered is refused, not given fewer replicas.
         int brokers = topology.brokerCount();
         draw.accept("default.replication.factor", brokers < 3 ? List.of(brokers) : List.of(2, 3, 3, 3, 3, 3, brokers));

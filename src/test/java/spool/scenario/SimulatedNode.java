@@ -1,7 +1,11 @@
 package spool.scenario;
 
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import spool.config.BrokerConfig;
 import spool.metadata.MetadataImage;
 import spool.protocol.TopicPartition;
@@ -9,6 +13,7 @@ import spool.raft.Quorum;
 import spool.raft.QuorumRecord.Voter;
 import spool.replica.Replica;
 import spool.replica.Replicas;
+import spool.runtime.Disk;
 import spool.server.Node;
 import spool.simulator.Machine;
 import spool.simulator.SimulatedDisk;
@@ -25,6 +30,7 @@ public final class SimulatedNode {
     private final Topology.Roles roles;
     private final Machine machine;
     private final Map<String, String> settings;
+    private final Set<String> rotten = new HashSet<>();
     private Node node;
     private boolean isReady;
     private boolean isStopping;
@@ -50,12 +56,19 @@ public final class SimulatedNode {
 
     /** As on SIGTERM. The process ends some time later. */
     public void stop() {
+        stop(() -> {});
+    }
+
+    /** @param onStopped runs only if the stop was clean */
+    void stop(Runnable onStopped) {
         if (!isUp() || isStopping) return;
         simulation.story().tell(machine.name(), "* is told to stop");
         Node stopping = node;
         isStopping = true;
         stopping.stop(() -> simulation.after(0, () -> {
-            if (node == stopping && machine.isRunning()) machine.kill();
+            if (node != stopping || !machine.isRunning()) return;
+            machine.kill();
+            onStopped.run();
         }));
     }
 
@@ -126,7 +139,34 @@ public final class SimulatedNode {
     }
 
     public Path file(String name) {
-        return Path.of(settings.get("log.dirs"), name);
+        return directories().get(0).resolve(name);
+    }
+
+    public List<Path> directories() {
+        return Stream.of(settings.get("log.dirs").split(",")).map(Path::of).toList();
+    }
+
+    /** For a node that is down. */
+    void removeDurably(Path path) {
+        Disk files = disk().files();
+        if (!files.exists(path)) return;
+        // The test's own changes must not spring the faults that are meant for the node.
+        disk().cutPowerAtOperation(0);
+        disk().failNextFlush(null);
+        if (files.isDirectory(path)) files.list(path).forEach(name -> removeDurably(path.resolve(name)));
+        files.delete(path);
+        files.flushDirectory(path.getParent());
+    }
+
+    void noteRotIn(Path partitionDirectory) {
+        rotten.add(partitionDirectory.getFileName().toString());
+    }
+
+    /**
+     * Whether a bit has ever flipped in this node's copy. A check that read it would find the rot in the node's stead.
+     */
+    public boolean hasHadRotIn(String partition) {
+        return rotten.contains(partition);
     }
 
     @Override

@@ -11,7 +11,7 @@ import spool.runtime.Disk;
 /** A machine's storage device, and the ways in which a test can make it misbehave. It starts with only {@code /}. */
 public final class SimulatedDisk {
     public static final long USUAL_FLUSH_US = 500;
-    private static final long UNLIMITED_BYTES = 1L << 40;
+    public static final long UNLIMITED_BYTES = 1L << 40;
 
     private final Simulation simulation;
     private final Machine machine;
@@ -24,6 +24,8 @@ public final class SimulatedDisk {
     private long capacityBytes = UNLIMITED_BYTES;
     private long operations;
     private long fatalOperation;
+    private Predicate<Path> coldFiles; // Null while everything is in memory.
+    private long coldReadMs;
     private Predicate<Path> failingWrite; // Null unless a failure is waiting to happen.
     private Predicate<Path> failingFlush; // Likewise.
 
@@ -60,6 +62,23 @@ public final class SimulatedDisk {
     public void stall(long durationMs) {
         machine.tell("has its disk stall for " + durationMs + " ms");
         stalledUntilUs = simulation.nowUs() + durationMs * Simulation.US_PER_MS;
+    }
+
+    /** From now on no file is said to be in memory, and each read of a matching one takes this long. Null undoes it. */
+    public void evict(Predicate<Path> matches, long readMs) {
+        coldFiles = matches;
+        coldReadMs = readMs;
+    }
+
+    boolean isCold() {
+        return coldFiles != null;
+    }
+
+    void onRead(Path path) {
+        SimulatedThread caller = simulation.running();
+        if (caller != null && isCold() && coldFiles.test(path)) {
+            caller.blockUntil(caller.freeAtUs() + coldReadMs * Simulation.US_PER_MS);
+        }
     }
 
     /** A write past this total stores what fits, and fails. */

@@ -46,6 +46,7 @@ final class SimulatedFile implements DiskFile {
         FileInode file = file();
         if (!into.hasRemaining()) return;
         requireSize(file, position + into.remaining());
+        device.onRead(path);
         into.put(file.view(position, into.remaining()));
     }
 
@@ -73,6 +74,11 @@ final class SimulatedFile implements DiskFile {
     @Override
     public void flush() {
         device.flush(path, fileToChange());
+    }
+
+    @Override
+    public boolean isCached(int position, int sizeBytes) {
+        return !device.isCold();
     }
 
     @Override

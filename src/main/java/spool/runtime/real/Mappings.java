@@ -3,7 +3,7 @@ package spool.runtime.real;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
-import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -22,10 +22,15 @@ final class Mappings {
         return sizeBytes > TINY_BYTES && LIVE.get() < MAX_LIVE;
     }
 
-    static ByteBuffer map(FileChannel channel, int sizeBytes) throws IOException {
+    /** Whether one can be spared for something that is not an index. */
+    static boolean hasPlenty() {
+        return LIVE.get() < MAX_LIVE / 2;
+    }
+
+    static MappedByteBuffer map(FileChannel channel, int sizeBytes) throws IOException {
         // Mapping past the end would silently grow the file.
         if (channel.size() < sizeBytes) throw new EOFException("the file has fewer than " + sizeBytes + " bytes");
-        ByteBuffer mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, sizeBytes);
+        MappedByteBuffer mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, sizeBytes);
         LIVE.incrementAndGet();
         Counter.CLEANER.register(mapped, LIVE::decrementAndGet);
         return mapped;

@@ -95,7 +95,7 @@ public final class RealDisk implements Disk, AutoCloseable {
     @Override
     public void delete(Path path) {
         try {
-            Files.delete(path);
+            PageCache.delete(path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -19,6 +19,7 @@ import spool.runtime.DiskFile;
 /** A file whose channel is opened on demand, and given up when {@link OpenFiles} wants the descriptor back. */
 final class RealFile implements DiskFile {
     private final OpenFiles openFiles;
+    private final PageCache pageCache = new PageCache();
     private final Set<StandardOpenOption> access;
     private volatile Path path; // Changed only under this object's lock.
     private volatile Lease lease; // Null while no channel is open. Replaced only under this object's lock.
@@ -119,6 +120,15 @@ final class RealFile implements DiskFile {
             held.channel.force(false);
         } catch (IOException e) {
             throw failure(e);
+        }
+    }
+
+    @Override
+    public boolean isCached(int position, int sizeBytes) {
+        try (Lease held = borrow()) {
+            return pageCache.holds(path, held.channel, position, sizeBytes);
+        } catch (IOException e) {
+            return false; // The read will say what is wrong.
         }
     }
 

@@ -1,0 +1,104 @@
+package spool.scenario;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import spool.log.DataDirectory;
+import spool.runtime.Disk;
+import spool.simulator.SimulatedDisk;
+
+/** What can go wrong with a disk in a random run, short of losing all of it. */
+final class DiskFaults {
+    /** Random runs that draw a second log directory call it this. */
+    static final Path SECOND_DIRECTORY = Path.of("/more");
+
+    /** Enough for the file of the reserve to cover a journal's first write. */
+    static final int RESERVE_BYTES = 1_200_000;
+
+    private DiskFaults() {}
+
+    /** As if another program had taken all that was free. The node must live through it. */
+    static void fill(Faults faults, SimulatedNode node) {
+        Disk files = node.disk().files();
+        for (Path directory : node.directories()) {
+            Path reserve = directory.resolve(".reserve");
+            if (!files.exists(reserve) || files.open(reserve).size() < RESERVE_BYTES / 2) return;
+        }
+        node.disk().setCapacity(node.disk().usedBytes() + faults.random().nextInt(20_000));
+        faults.later(() -> node.disk().setCapacity(SimulatedDisk.UNLIMITED_BYTES));
+    }
+
+    /** One write or flush fails. Later an operator restarts the node, as a failed directory needs. */
+    static void fail(Faults faults, SimulatedNode node) {
+        Path directory = oneOf(node.directories(), faults);
+        boolean sparesMetadata = faults.random().nextBoolean();
+        Predicate<Path> matches = path -> path.startsWith(directory)
+                && !(sparesMetadata && path.toString().contains("metadata"));
+        node.machine().onFailure(cause -> {
+            if (!String.valueOf(cause.getMessage()).contains("Input/output error")) throw cause;
+        });
+        if (faults.random().nextBoolean()) {
+            node.disk().failNextFlush(matches);
+        } else {
+            node.disk().failNextWrite(matches);
+        }
+        faults.later(() -> {
+            node.disk().failNextFlush(null);
+            node.disk().failNextWrite(null);
+            node.machine().kill();
+        });
+    }
+
+    static void evict(Faults faults, SimulatedNode node) {
+        node.disk().evict(path -> false, 0);
+        faults.later(() -> node.disk().evict(null, 0));
+    }
+
+    static void loseDirectory(Faults faults, SimulatedNode node) {
+        if (!node.isBroker() || !node.directories().contains(SECOND_DIRECTORY) || !faults.mayLoseDataOf(node)) return;
+        node.machine().kill();
+        node.removeDurably(SECOND_DIRECTORY);
+    }
+
+    /** In any file of any partition, while the node is stopped. It may go unnoticed until the end of the run. */
+    static void flipBit(Faults faults, SimulatedNode node) {
+        if (!node.isBroker() || !node.isReady() || !faults.mayRot(node)) return;
+        Set<DataDirectory> directories = node.replicas().directories();
+        node.stop(() -> {
+            // What follows the last checkpoint can't be told from a torn write.
+            if (directories.stream().anyMatch(directory -> directory.health().hasFailed())) return;
+            List<Path> files = partitionFiles(node);
+            if (files.isEmpty()) return;
+            Path victim = oneOf(files, faults);
+            node.noteRotIn(victim.getParent());
+            node.disk()
+                    .flipBit(
+                            victim,
+                            faults.random()
+                                    .nextLong(node.disk().files().open(victim).size()));
+        });
+    }
+
+    private static List<Path> partitionFiles(SimulatedNode node) {
+        Disk disk = node.disk().files();
+        var files = new ArrayList<Path>();
+        for (Path root : node.directories()) {
+            for (String partition : disk.list(root)) {
+                if (partition.startsWith("__cluster") || !disk.isDirectory(root.resolve(partition))) continue;
+                for (String name : disk.list(root.resolve(partition))) {
+                    Path file = root.resolve(partition).resolve(name);
+                    if (name.endsWith(".txnindex") || disk.open(file).size() == 0) continue;
+                    files.addAll(Collections.nCopies(name.endsWith(".log") ? 4 : 1, file));
+                }
+            }
+        }
+        return files;
+    }
+
+    private static <T> T oneOf(List<T> choices, Faults faults) {
+        return choices.get(faults.random().nextInt(choices.size()));
+    }
+}
