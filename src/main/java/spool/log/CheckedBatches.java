@@ -53,8 +53,9 @@ final class CheckedBatches {
 
     /** The checksum leaves out the base offset and the leader epoch. */
     private boolean isInPlace(RecordBatch batch) {
-        boolean isFirstRead = expectedOffset == UNKNOWN && (scanner.position() > 0 || batch.baseOffset() <= segment.baseOffset());
-boolean mayJump = isFirstRead || batch.baseOffset() <= view.sparseOffset();
+        boolean isFirstRead =
+                expectedOffset == UNKNOWN && (scanner.position() > 0 || batch.baseOffset() <= segment.baseOffset());
+        boolean mayJump = isFirstRead || batch.baseOffset() <= view.sparseOffset();
         return (mayJump ? batch.baseOffset() >= expectedOffset : batch.baseOffset() == expectedOffset)
                 && batch.lastOffset() < segmentEndOffset
                 && batch.leaderEpoch() == view.epochs().epochAt(batch.lastOffset());

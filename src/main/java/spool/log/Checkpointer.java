@@ -41,6 +41,7 @@ final class Checkpointer {
     /** These logs hold batches that came after their checkpoints, and count toward the next one. */
     void onRecovered(List<CommitState> logs) {
         isRecovered = true;
+        wantsRoom |= options.directory().space().isFull();
         for (CommitState log : logs) {
             changed.add(log);
             changedBytes += log.written().appendedBytes();

@@ -145,6 +145,10 @@ public final class CommitLedger {
         void audit() {
             if (replica.view() == view) return;
             view = replica.view();
+            if (view.role() == ReplicaView.Role.LEADER) {
+                Replica leader = history.leadersByEpoch.computeIfAbsent(view.leaderEpoch(), epoch -> replica);
+                check(leader == replica, "an epoch of a partition has one leader", this);
+            }
             // What a directory that has failed shows may never have been written.
             if (view.role() == ReplicaView.Role.GONE
                     || view.role() == ReplicaView.Role.OFFLINE
@@ -152,10 +156,6 @@ public final class CommitLedger {
                 history.hasUnreadCommits |= view.highWatermark() > history.entries.size();
                 history.copiesByBroker.remove(node.id(), this);
                 return;
-            }
-            if (view.role() == ReplicaView.Role.LEADER) {
-                Replica leader = history.leadersByEpoch.computeIfAbsent(view.leaderEpoch(), epoch -> replica);
-                check(leader == replica, "an epoch of a partition has one leader", this);
             }
             LogView log = view.log();
             check(
