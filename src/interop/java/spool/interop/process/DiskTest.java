@@ -51,17 +51,23 @@ class DiskTest {
             kept.append(0, batchOf(100));
 
             int stored = 0;
-Produce.PartitionResult last;
-// At a refusal the journal gives its room back, and more fits. Two refusals in a row are final.
-for (int refusals = 0; ; ) {
- last = bulk.produce(0, batchOf(200_000));
- refusals = last.errorCode() == ErrorCode.NONE ? 0 : refusals + 1;
- if (refusals == 2 || stored == 300) break;
- if (refusals == 0) stored++;
- else Await.until("the journal is gone", Brokers.PATIENCE, () -> Stream.of(disk.toFile().list()).noneMatch(name -> name.contains("journal")));
-}
-assertThat(last.errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
-assertThat(last.errorMessage()).contains(disk + " is full");
+            Produce.PartitionResult last;
+            // At a refusal the journal gives its room back, and more fits. Two refusals in a row are final.
+            for (int refusals = 0; ; ) {
+                last = bulk.produce(0, batchOf(200_000));
+                refusals = last.errorCode() == ErrorCode.NONE ? 0 : refusals + 1;
+                if (refusals == 2 || stored == 300) break;
+                if (refusals == 0) {
+                    stored++;
+                } else {
+                    Await.until(
+                            "the journal is gone",
+                            Brokers.PATIENCE,
+                            () -> Stream.of(disk.toFile().list()).noneMatch(name -> name.contains("journal")));
+                }
+            }
+            assertThat(last.errorCode()).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
+            assertThat(last.errorMessage()).contains(disk + " is full");
 
             // Another program takes what is left, and the broker is killed.
             fillUp(disk.resolve("ballast"));
