@@ -48,7 +48,12 @@ public enum Fault {
     /** Like the next, only where a wiped disk would be survivable. */
     LOST_DIRECTORY(DiskFaults::loseDirectory),
     FLIPPED_BIT(DiskFaults::flipBit),
-    CLOCK_JUMP((faults, node) -> node.machine().jumpWallClock(faults.random().nextLong(-600_000, 600_000))),
+    CLOCK_JUMP((faults, node) -> {
+        long byMs = faults.random().nextLong(-600_000, 600_000);
+        // A broker that is an hour behind its clients is right to refuse their records as being from the future.
+        boolean isTooFarBehind = node.machine().wallErrorMs() + byMs < -3_000_000;
+        node.machine().jumpWallClock(isTooFarBehind ? -byMs : byMs);
+    }),
     CLOCK_DRIFT((faults, node) -> {
         node.machine().driftClock(faults.random().nextInt(-50, 100) / 100.0);
         faults.later(() -> node.machine().driftClock(0));

@@ -48,6 +48,10 @@ final class Clock {
         wallAheadMs += byMs;
     }
 
+    long wallErrorMs() {
+        return wallMs() - WALL_AT_START_MS - simulation.nowMs();
+    }
+
     private long readingUs() {
         return readingThenUs + (long) ((simulation.nowUs() - rateSetAtUs) * rate);
     }

@@ -126,6 +126,11 @@ public final class Machine {
         failureHandler.accept(failure);
     }
 
+    /** How far its wall clock is ahead of the true time. */
+    public long wallErrorMs() {
+        return clock.wallErrorMs();
+    }
+
     public String name() {
         return name;
     }
