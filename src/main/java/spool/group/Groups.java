@@ -19,7 +19,7 @@ import spool.protocol.ErrorCode;
 
 /** One shard's groups by id, and the replay that takes each record to its group. */
 final class Groups {
-    private static final int MAX_GROUPS = 100_000;
+    static final int MAX_GROUPS = 100_000;
 
     private final Map<String, Group> byId = new LinkedHashMap<>();
     private final Map<String, ConsumerGroup> consumerGroups = new LinkedHashMap<>();

@@ -43,6 +43,14 @@ class OffsetsTest {
     }
 
     @Test
+void aFullShardRefusesANewGroupAndServesTheOld() {
+OffsetCommit.Request commit = Commits.of("orders", 0, 1);
+for (int i = 0; i < Groups.MAX_GROUPS; i++) Commits.commit(shard, commit.withGroupId("group-" + i));
+
+assertThatThrownBy(() -> shard.state().offsets().commit(commit, 9)).hasMessageContaining("100000 groups");
+assertThat(Commits.commit(shard, commit.withGroupId("group-7"))).isEqualTo(NONE); }
+
+@Test
     void aPartitionWithNoOffsetIsListedWithNoError() {
         var none = new OffsetFetch.PartitionResult(1, -1, -1, "", NONE);
         assertThat(Commits.fetch(shard, "orders", 1)).isEqualTo(none);
