@@ -12,7 +12,10 @@ import spool.runtime.Reactor;
 
 /** One request on its way to an answer. Exactly one of the answering methods is called, once, from any thread. */
 public final class Exchange {
-    private static final Runnable CALLER_LEFT = () -> {};
+    /** An item and its answer take a few hundred bytes, so no one request can fill even a small heap. */
+private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 1024;
+
+private static final Runnable CALLER_LEFT = () -> {};
     private static final RequestHeader NO_HEADER = new RequestHeader(-1, 0, 0, null);
 
     private final ServerConnection connection;
@@ -30,7 +33,7 @@ public final class Exchange {
     Exchange(ServerConnection connection, Frame frame, boolean isBare) {
         this.connection = connection;
         this.frame = frame;
-        this.body = new WireReader(frame.bytes());
+        this.body = new WireReader(frame.bytes()).limitedTo(MAX_ITEMS);
         this.header = isBare ? NO_HEADER : RequestHeader.read(body);
         this.arrivedAtMs = connection.reactor().nowMs();
     }

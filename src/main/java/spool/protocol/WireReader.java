@@ -19,7 +19,7 @@ public final class WireReader {
     private final WireReader whole;
     private final int end;
     private int position;
-    private int itemsLeft = MAX_ARRAY_ITEMS;
+    private int maxItems = MAX_ARRAY_ITEMS; private long items;
 
     /** Reads from the buffer's position to its limit, and moves neither. */
     public WireReader(ByteBuffer bytes) {
@@ -40,7 +40,10 @@ public final class WireReader {
         this.end = end;
     }
 
-    public int remaining() {
+    /** Lowers the number of array items that it will read in all. */
+public WireReader limitedTo(long itemCount) { maxItems = (int) Math.min(maxItems, itemCount); return this; }
+
+public int remaining() {
         return end - position;
     }
 
@@ -117,8 +120,8 @@ public final class WireReader {
     /** Returns -1 for null. */
     public int arrayLength(boolean flexible, boolean nullable) {
         int length = length(flexible, nullable);
-        whole.itemsLeft -= Math.max(length, 0);
-        if (whole.itemsLeft < 0) throw new MalformedMessageException("more than " + MAX_ARRAY_ITEMS + " array items");
+        whole.items += Math.max(length, 0);
+        if (whole.items > whole.maxItems) throw new MalformedMessageException("more than " + whole.maxItems + " array items");
         return length;
     }
 

@@ -1,5 +1,18 @@
 package spool.access;
 
+import spool.metadata.AclOperation;
+import spool.runtime.Address;
+import spool.config.BrokerConfig;
+import spool.net.Caller;
+import java.util.List;
+import java.util.Map;
+import spool.metadata.MetadataImage;
+import spool.net.Principal;
+import spool.metadata.ResourceType;
+import spool.simulator.Simulation;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class AuthorizerTest {
     private final Authorizer authorizer = new Authorizer(Simulation.withSeed(1).machine("node").boot(),
             new BrokerConfig(Map.of("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",

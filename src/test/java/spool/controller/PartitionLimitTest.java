@@ -1,5 +1,13 @@
 package spool.controller;
 
+import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord;
+import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.Replay;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class PartitionLimitTest {
     @Test
     void clusterHasRoomForSoManyPartitionsForEachBroker() {

@@ -1,5 +1,6 @@
 package spool.group;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static spool.group.Commits.commit;
 import static spool.group.Commits.offset;

@@ -1,5 +1,13 @@
 package spool.log;
 
+import spool.record.BatchBuilder;
+import spool.record.Buffers;
+import java.nio.ByteBuffer;
+import spool.record.RecordBatch;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class ProducerLimitTest {private final RecordBatch reused = new BatchBuilder().add(0, null, null).build();
 
 

@@ -1,5 +1,18 @@
 package spool.interop.access;
 
+import org.junit.jupiter.api.AfterAll;
+import spool.harness.Await;
+import org.junit.jupiter.api.BeforeAll;
+import spool.interop.Brokers;
+import spool.harness.Cluster;
+import spool.harness.Command;
+import spool.interop.JavaClients;
+import spool.protocol.Metadata;
+import spool.interop.RawClient;
+import spool.tools.Scripts;
+import org.junit.jupiter.api.Test;
+import spool.interop.Topic;
+import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AclBindingFilter;
 

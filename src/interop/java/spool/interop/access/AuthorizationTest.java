@@ -203,7 +203,7 @@ class AuthorizationTest {
     }
 
     @Test
-    void strangerIsRefusedAndLearnsNothing() {
+    void strangerIsRefusedAndLearnsNothing() {long endOffset = topic.endOffset(0);
         var softly = new SoftAssertions();
         forEachRow((row, api, version) -> {
             String answer = ask(STRANGER, api, version, row, SECRET);
@@ -222,7 +222,7 @@ class AuthorizationTest {
             }
         });
         softly.assertAll();
-        assertThat(topic.endOffset(0)).isEqualTo(1);
+        assertThat(topic.endOffset(0)).isEqualTo(endOffset);
     }
 
     @Test
@@ -233,8 +233,8 @@ class AuthorizationTest {
             for (int met = 1; met <= row.needs.size(); met++) {
                 String host = hosts.computeIfAbsent(
                         row.needs.subList(0, met), needs -> grant("127.0.1." + ++hostsUsed, needs));
-                // Nothing but the topic's end offset is left for the other test to trip over.
-                String answer = ask(host, api, version, row.with("records", null), SECRET);
+                
+                String answer = ask(host, api, version, row, SECRET);
                 softly.assertThat(errorsIn(answer))
                         .as("%s v%d with %d need(s) met: %s", api, version, met, answer)
                         .filteredOn(code -> code.endsWith("AUTHORIZATION_FAILED"))
@@ -305,14 +305,11 @@ class AuthorizationTest {
         Message request = row.fields.apply(usualFields(name)).of(api);
         try (var client = new RawClient(cluster.broker(), host)) {
             client.write(RawClient.frameAny(api, request, version));
-            // Times, identities of arrays and ids made up on the spot differ from one answer to the next.
-            return client.receive(api, version, 0).toString().replaceAll("\\[B@\\w+", "bytes");
-        } catch (RuntimeException e) {
-            return "errorCode=NO_ANSWER " + e;
-        }
-    }
+            // Arrays print their identity, and Kafka's messages describe the connection.
+return client.receive(api, version, 0).toString().replaceAll("\\[B@\\w+|Request\\(processor=.*\\)", "");
+} catch (UncheckedIOException e) { throw new AssertionError(api + " v" + version + " from " + host + " got no answer", e); } }
 
-    private static FilledRequests usualFields(String name) {
+private static FilledRequests usualFields(String name) {
         var values = new HashMap<String, Object>();
         for (String field : ("name topic topicName topicNames subscribedTopicNames resourceName groupId groupIds groups"
                         + " groupsNames key coordinatorKeys transactionalId transactionalIds v3AndBelowTransactionalId")

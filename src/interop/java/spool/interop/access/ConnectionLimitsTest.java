@@ -1,5 +1,17 @@
 package spool.interop.access;
 
+import spool.protocol.ApiVersions;
+import java.util.ArrayList;
+import spool.harness.Await;
+import spool.harness.Broker;
+import spool.interop.Brokers;
+import spool.harness.Cluster;
+import java.util.List;
+import spool.interop.RawClient;
+import org.junit.jupiter.api.Test;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 class ConnectionLimitsTest {
     @Test
     void connectionPastALimitIsClosedAndOneThatLeavesMakesRoom() {

@@ -1,5 +1,7 @@
 package spool.interop.access;
 
+import spool.protocol.DescribeProducers;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
@@ -44,7 +46,12 @@ class SmallHeapTest {
                 for (int sent = 0; sent < 200; sent++) crowd.get(STALLED + i).send(Fetch.API, 12, fetch);
             }
 
-            long slowestNanos = 0;
+            try (var greedy = new RawClient(cluster.broker())) {
+var query = new DescribeProducers.TopicQuery("live", IntStream.range(0, 3_000_000).boxed().toList());
+greedy.send(DescribeProducers.API, 0, new DescribeProducers.Request(List.of(query)));
+assertThat(greedy.isClosedByBroker()).isTrue(); }
+
+long slowestNanos = 0;
             for (int round = 0; round < ROUNDS; round++) {
                 long startNanos = System.nanoTime();
                 String value = round + "y".repeat(100_000);
