@@ -1,6 +1,5 @@
 package spool.config;
 
-import static spool.runtime.Invariants.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;

@@ -76,11 +76,6 @@ public final class Log {
         files.onDamage((segment, message) -> spec.owner().execute(() -> onDamage(segment, message)));
     }
 
-    static Log empty(LogSpec spec, LogFiles files, Committer committer) {
-        var contents = new LogContents(spec.id(), LogCheckpoint.DEFAULT, List.of());
-        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
-    }
-
     /**
      * Whether the disk has room for these bytes, which the caller is about to append.
      *

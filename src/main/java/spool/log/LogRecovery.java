@@ -174,7 +174,7 @@ final class LogRecovery {
                     .withPartition(spec.id().partition())
                     .withDurableOffset(durableOffset);
         }
-        return Log.empty(spec, files, committer).withDamage(new Damage(reason, durableOffset));
+        return LogStore.emptyLog(spec, files, committer).withDamage(new Damage(reason, durableOffset));
     }
 
     /** A checkpoint that has to be saved before the log is used, if there is one. */

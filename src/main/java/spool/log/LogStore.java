@@ -135,7 +135,7 @@ public final class LogStore {
     public Log create(LogSpec spec) {
         var files = new LogFiles(
                 resources.disk(), options.directory().path().resolve(spec.name().toString()));
-        return Log.empty(spec, files, committer);
+        return emptyLog(spec, files, committer);
     }
 
     /**
@@ -145,6 +145,11 @@ public final class LogStore {
      */
     public void close(Runnable onDone) {
         resources.commitLoop().execute(() -> checkpointer.close(onDone));
+    }
+
+    static Log emptyLog(LogSpec spec, LogFiles files, Committer committer) {
+        var contents = new LogContents(spec.id(), LogCheckpoint.DEFAULT, List.of());
+        return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
     }
 
     StallWatch stalls() {

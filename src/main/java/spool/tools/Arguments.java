@@ -22,7 +22,7 @@ final class Arguments {
     private final Map<String, List<String>> values = new HashMap<>();
 
     private final List<Map.Entry<Flag, String>> sequence = new ArrayList<>();
-private final List<String> commands;
+    private final List<String> commands;
     private String command;
 
     private Arguments(List<String> commands) {
@@ -94,7 +94,8 @@ private final List<String> commands;
         } else if (flag.valueName() != null && !flag.isRepeatable()) {
             throw new Refusal(flag + " is given twice");
         }
-        values.get(flag.name()).add(value);sequence.add(Map.entry(flag, flag.valueName() == null ? "" : value));
+        values.get(flag.name()).add(value);
+        sequence.add(Map.entry(flag, flag.valueName() == null ? "" : value));
     }
 
     /** Refuses unless one of the tool's was given. */
@@ -115,9 +116,14 @@ private final List<String> commands;
     }
 
     /** The values of some flags, in the order of the command line. A flag that takes none gives the empty string. */
-List<String> inOrder(Flag... flags) { return sequence.stream().filter(given -> List.of(flags).contains(given.getKey())).map(Map.Entry::getValue).toList(); }
+    List<String> inOrder(Flag... flags) {
+        return sequence.stream()
+                .filter(given -> List.of(flags).contains(given.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
 
-/** Each value of a repeatable flag. */
+    /** Each value of a repeatable flag. */
     List<String> texts(Flag flag) {
         return values.getOrDefault(flag.name(), List.of());
     }

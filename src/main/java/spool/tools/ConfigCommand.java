@@ -1,14 +1,13 @@
 package spool.tools;
 
-import java.util.Arrays;
-import java.util.Optional;
-import spool.metadata.Quota;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -20,6 +19,7 @@ import spool.config.ConfigEntry.Source;
 import spool.config.ConfigResource;
 import spool.config.ConfigResource.Type;
 import spool.config.ValueType;
+import spool.metadata.Quota;
 import spool.protocol.DescribeConfigs.ConfigResult;
 import spool.runtime.Refusal;
 
@@ -33,14 +33,17 @@ final class ConfigCommand implements Tool {
     private static final Flag ADD_CONFIG_FILE = Flag.of("add-config-file", "file", "The same, from a properties file.");
     private static final Flag DELETE_CONFIG =
             Flag.of("delete-config", "name,name,...", "The settings that are to have their defaults again.");
-    private static final Flag ENTITY_TYPE = Flag.of("entity-type", "type", "topics, brokers, groups, users or clients.").repeatable();
-    private static final Flag ENTITY_NAME =
-            Flag.of("entity-name", "name", "The topic, the group, the user, or the id of the client or broker.").repeatable();
-    private static final Flag ENTITY_DEFAULT = Flag.of("entity-default", "With brokers, users or clients: the defaults of them all.");
+    private static final Flag ENTITY_TYPE = Flag.of("entity-type", "type", "topics, brokers, groups, users or clients.")
+            .repeatable();
+    private static final Flag ENTITY_NAME = Flag.of(
+                    "entity-name", "name", "The topic, the group, the user, or the id of the client or broker.")
+            .repeatable();
+    private static final Flag ENTITY_DEFAULT =
+            Flag.of("entity-default", "With brokers, users or clients: the defaults of them all.");
     private static final Flag TOPIC = Flag.of("topic", "name", "Short for --entity-type topics --entity-name.");
     private static final Flag BROKER = Flag.of("broker", "id", "Short for --entity-type brokers --entity-name.");
     private static final Flag GROUP = Flag.of("group", "id", "Short for --entity-type groups --entity-name.");
-    
+
     private static final Flag BROKER_DEFAULTS =
             Flag.of("broker-defaults", "Short for --entity-type brokers --entity-default.");
 
@@ -53,7 +56,8 @@ final class ConfigCommand implements Tool {
 
     @Override
     public String purpose() {
-        return "Shows and changes the settings of topics, brokers and groups, quotas, and users' passwords, while the" + " cluster runs.";
+        return "Shows and changes the settings of topics, brokers and groups, quotas, and users' passwords, while the"
+                + " cluster runs.";
     }
 
     @Override
@@ -71,7 +75,13 @@ final class ConfigCommand implements Tool {
                 ENTITY_DEFAULT,
                 TOPIC,
                 BROKER,
-                GROUP, QuotaConfigs.USER, QuotaConfigs.CLIENT, QuotaConfigs.USER_DEFAULTS, QuotaConfigs.CLIENT_DEFAULTS, BROKER_DEFAULTS, ClientFlags.COMMAND_CONFIG,
+                GROUP,
+                QuotaConfigs.USER,
+                QuotaConfigs.CLIENT,
+                QuotaConfigs.USER_DEFAULTS,
+                QuotaConfigs.CLIENT_DEFAULTS,
+                BROKER_DEFAULTS,
+                ClientFlags.COMMAND_CONFIG,
                 ClientFlags.COMMAND_PROPERTY);
     }
 
@@ -81,15 +91,19 @@ final class ConfigCommand implements Tool {
         arguments.forbid(DESCRIBE, ADD_CONFIG, ADD_CONFIG_FILE, DELETE_CONFIG);
         arguments.forbid(ALTER, ALL);
         Optional<QuotaConfigs> clients = QuotaConfigs.of(arguments, ENTITY_TYPE, ENTITY_NAME, ENTITY_DEFAULT);
-Consumer<Session> work;
-if (clients.isPresent()) {
-for (Flag other : List.of(TOPIC, BROKER, GROUP, BROKER_DEFAULTS)) { if (arguments.has(other)) throw new Refusal(other + " can't be used with users or clients"); }
-work = action == ALTER ? alterClients(clients.get(), arguments, terminal) : describeClients(clients.get(), terminal);
-} else {
-Flag chooser = arguments.oneOf(ENTITY_TYPE, TOPIC, BROKER, GROUP, BROKER_DEFAULTS);
-arguments.forbid(ENTITY_NAME, ENTITY_DEFAULT);
-if (chooser != ENTITY_TYPE) arguments.forbid(chooser, ENTITY_NAME, ENTITY_DEFAULT);
-Target target = target(chooser, arguments);
+        Consumer<Session> work;
+        if (clients.isPresent()) {
+            for (Flag other : List.of(TOPIC, BROKER, GROUP, BROKER_DEFAULTS)) {
+                if (arguments.has(other)) throw new Refusal(other + " can't be used with users or clients");
+            }
+            work = action == ALTER
+                    ? alterClients(clients.get(), arguments, terminal)
+                    : describeClients(clients.get(), terminal);
+        } else {
+            Flag chooser = arguments.oneOf(ENTITY_TYPE, TOPIC, BROKER, GROUP, BROKER_DEFAULTS);
+            arguments.forbid(ENTITY_NAME, ENTITY_DEFAULT);
+            if (chooser != ENTITY_TYPE) arguments.forbid(chooser, ENTITY_NAME, ENTITY_DEFAULT);
+            Target target = target(chooser, arguments);
             work = action == ALTER
                     ? alter(target, arguments, terminal)
                     : session -> describe(session, target, arguments.has(ALL), terminal);
@@ -101,12 +115,13 @@ Target target = target(chooser, arguments);
     }
 
     private static Consumer<Session> describeClients(QuotaConfigs clients, Terminal terminal) {
-Consumer<Session> quotas = session -> clients.describe(session, terminal);
-return clients.isAboutUsersAlone() ? quotas.andThen(UserConfigs.describe(clients.user(), terminal)) : quotas; }
+        Consumer<Session> quotas = session -> clients.describe(session, terminal);
+        return clients.isAboutUsersAlone() ? quotas.andThen(UserConfigs.describe(clients.user(), terminal)) : quotas;
+    }
 
-/** One command changes either passwords or quotas. */
-private static Consumer<Session> alterClients(QuotaConfigs clients, Arguments arguments, Terminal terminal) {
-arguments.forbid(ADD_CONFIG, ADD_CONFIG_FILE);
+    /** One command changes either passwords or quotas. */
+    private static Consumer<Session> alterClients(QuotaConfigs clients, Arguments arguments, Terminal terminal) {
+        arguments.forbid(ADD_CONFIG, ADD_CONFIG_FILE);
         var toSet = new StringJoiner(",");
         if (arguments.has(ADD_CONFIG)) toSet.add(arguments.text(ADD_CONFIG));
         arguments
@@ -114,13 +129,18 @@ arguments.forbid(ADD_CONFIG, ADD_CONFIG_FILE);
                 .forEach((name, text) -> toSet.add(name + "=" + (text.startsWith("[") ? text : "[" + text + "]")));
         List<String> toDelete = arguments.value(DELETE_CONFIG, ValueType.LIST, List.of());
         if (toSet.length() == 0 && toDelete.isEmpty()) throw nothingToAlter();
-        if (clients.names().containsValue(null)) throw new Refusal(ALTER + " needs " + ENTITY_NAME + " or " + ENTITY_DEFAULT);
-String named = toSet + " " + toDelete;
-boolean isForQuotas = !named.contains("SCRAM") && Arrays.stream(Quota.Kind.values()).map(Quota.Kind::label).anyMatch(named::contains);
-if (clients.isAboutUsersAlone() && !isForQuotas) return UserConfigs.alter(clients.user(), toSet.toString(), toDelete, terminal);
-if (named.contains("SCRAM")) throw new Refusal("Only a user, by name and alone, has a password");
-Map<String, String> quotas = pairs(toSet.toString());
-return session -> clients.alter(session, quotas, toDelete, terminal);
+        if (clients.names().containsValue(null)) {
+            throw new Refusal(ALTER + " needs " + ENTITY_NAME + " or " + ENTITY_DEFAULT);
+        }
+        String named = toSet + " " + toDelete;
+        boolean isForQuotas = !named.contains("SCRAM")
+                && Arrays.stream(Quota.Kind.values()).map(Quota.Kind::label).anyMatch(named::contains);
+        if (clients.isAboutUsersAlone() && !isForQuotas) {
+            return UserConfigs.alter(clients.user(), toSet.toString(), toDelete, terminal);
+        }
+        if (named.contains("SCRAM")) throw new Refusal("Only a user, by name and alone, has a password");
+        Map<String, String> quotas = pairs(toSet.toString());
+        return session -> clients.alter(session, quotas, toDelete, terminal);
     }
 
     private static Refusal nothingToAlter() {
