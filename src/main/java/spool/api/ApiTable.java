@@ -102,9 +102,10 @@ final class ApiTable implements Dispatcher {
             worker.loop().execute(work);
         } else {
             work.run();
-// A pipelined request can't be held back without being overtaken, so the next ones stay in the socket.
-int waitMs = entry.dispatch == Dispatch.PIPELINED ? throttle.waitMs() : 0;
-if (waitMs > 0) exchange.pauseReading(waitMs); }
+            // A pipelined request can't be held back without being overtaken, so the next ones stay in the socket.
+            int waitMs = entry.dispatch == Dispatch.PIPELINED ? throttle.waitMs() : 0;
+            if (waitMs > 0) exchange.pauseReading(waitMs);
+        }
     }
 
     private <Q extends Message, R extends Message> void handle(Entry<Q, R> entry, Call<R> call) {

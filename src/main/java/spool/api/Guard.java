@@ -1,6 +1,5 @@
 package spool.api;
 
-import static spool.runtime.Invariants.check;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;

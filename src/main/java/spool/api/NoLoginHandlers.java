@@ -16,9 +16,12 @@ final class NoLoginHandlers {
     static void addTo(ApiTable table) {
         // Classes, since a lambda costs a starting node more to link than a class costs it to load.
         table.serve(
-                SaslHandshake.API,Guard.open(), new Always<>(new SaslHandshake.Response(ErrorCode.ILLEGAL_SASL_STATE, List.of())));
+                SaslHandshake.API,
+                Guard.open(),
+                new Always<>(new SaslHandshake.Response(ErrorCode.ILLEGAL_SASL_STATE, List.of())));
         table.serve(
-                SaslAuthenticate.API,Guard.open(),
+                SaslAuthenticate.API,
+                Guard.open(),
                 new Always<>(SaslAuthenticate.Response.DEFAULT
                         .withErrorCode(ErrorCode.ILLEGAL_SASL_STATE)
                         .withErrorMessage("This listener has no login")));

@@ -13,9 +13,9 @@ import spool.runtime.Reactor;
 /** One request on its way to an answer. Exactly one of the answering methods is called, once, from any thread. */
 public final class Exchange {
     /** An item and its answer take a few hundred bytes, so no one request can fill even a small heap. */
-private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 1024;
+    private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 1024;
 
-private static final Runnable CALLER_LEFT = () -> {};
+    private static final Runnable CALLER_LEFT = () -> {};
     private static final RequestHeader NO_HEADER = new RequestHeader(-1, 0, 0, null);
 
     private final ServerConnection connection;

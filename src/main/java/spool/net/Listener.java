@@ -1,9 +1,9 @@
 package spool.net;
 
-import java.lang.System.Logger.Level;
-import java.util.Optional;
 import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import spool.runtime.Reactor;
 import spool.runtime.ServerSocket;
@@ -12,9 +12,12 @@ import spool.runtime.Socket;
 /** Accepts a port's connections, and deals them out to its reactors. */
 public final class Listener {
     public record Limits(int maxFrameBytes, long maxIdleMs, Headcount headcount) {
-public Limits(int maxFrameBytes, long maxIdleMs) { this(maxFrameBytes, maxIdleMs, new Headcount(Integer.MAX_VALUE, Integer.MAX_VALUE)); } }
+        public Limits(int maxFrameBytes, long maxIdleMs) {
+            this(maxFrameBytes, maxIdleMs, new Headcount(Integer.MAX_VALUE, Integer.MAX_VALUE));
+        }
+    }
 
-private static final int MS_BETWEEN_LOGGED_REFUSALS = 1000;
+    private static final int MS_BETWEEN_LOGGED_REFUSALS = 1000;
 
     /**
      * What a caller has to get past.
@@ -33,7 +36,8 @@ private static final int MS_BETWEEN_LOGGED_REFUSALS = 1000;
     private final Guard guard;
     private final Dispatcher dispatcher;
     private final Logger logger;
-    private int accepted;private long quietUntilMs = Long.MIN_VALUE;
+    private int accepted;
+    private long quietUntilMs = Long.MIN_VALUE;
 
     public Listener(
             String name, List<Reactor> reactors, BufferPool pool, Limits limits, Dispatcher dispatcher, Logger logger) {
@@ -62,20 +66,27 @@ private static final int MS_BETWEEN_LOGGED_REFUSALS = 1000;
         acceptor.execute(() -> acceptor.accept(port, this::onAccepted));
     }
 
-    private void onAccepted(Socket socket) {Optional<String> refusal = limits.headcount.enter(socket.remoteAddress().host());
-if (refusal.isPresent()) { refuse(socket, refusal.get()); return; }
+    private void onAccepted(Socket socket) {
+        Optional<String> refusal = limits.headcount.enter(socket.remoteAddress().host());
+        if (refusal.isPresent()) {
+            refuse(socket, refusal.get());
+            return;
+        }
         var caller = new Caller(accepted++ & Integer.MAX_VALUE, name, socket.localAddress(), socket.remoteAddress());
         Reactor owner = reactors.get(caller.number() % reactors.size());
         owner.execute(() -> new ServerConnection(this, owner, socket, caller).start());
     }
 
     private void refuse(Socket socket, String reason) {
-long nowMs = reactors.get(0).nowMs();
-if (nowMs >= quietUntilMs) { quietUntilMs = nowMs + MS_BETWEEN_LOGGED_REFUSALS;
-logger.log(Level.WARNING, "Refused the connection from " + socket.remoteAddress() + ": " + reason); }
-socket.close(); }
+        long nowMs = reactors.get(0).nowMs();
+        if (nowMs >= quietUntilMs) {
+            quietUntilMs = nowMs + MS_BETWEEN_LOGGED_REFUSALS;
+            logger.log(Level.WARNING, "Refused the connection from " + socket.remoteAddress() + ": " + reason);
+        }
+        socket.close();
+    }
 
-BufferPool pool() {
+    BufferPool pool() {
         return pool;
     }
 

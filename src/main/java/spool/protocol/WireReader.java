@@ -19,7 +19,8 @@ public final class WireReader {
     private final WireReader whole;
     private final int end;
     private int position;
-    private int maxItems = MAX_ARRAY_ITEMS; private long items;
+    private int maxItems = MAX_ARRAY_ITEMS;
+    private long items;
 
     /** Reads from the buffer's position to its limit, and moves neither. */
     public WireReader(ByteBuffer bytes) {
@@ -41,9 +42,12 @@ public final class WireReader {
     }
 
     /** Lowers the number of array items that it will read in all. */
-public WireReader limitedTo(long itemCount) { maxItems = (int) Math.min(maxItems, itemCount); return this; }
+    public WireReader limitedTo(long itemCount) {
+        maxItems = (int) Math.min(maxItems, itemCount);
+        return this;
+    }
 
-public int remaining() {
+    public int remaining() {
         return end - position;
     }
 
@@ -121,7 +125,9 @@ public int remaining() {
     public int arrayLength(boolean flexible, boolean nullable) {
         int length = length(flexible, nullable);
         whole.items += Math.max(length, 0);
-        if (whole.items > whole.maxItems) throw new MalformedMessageException("more than " + whole.maxItems + " array items");
+        if (whole.items > whole.maxItems) {
+            throw new MalformedMessageException("more than " + whole.maxItems + " array items");
+        }
         return length;
     }
 

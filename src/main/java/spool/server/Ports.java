@@ -1,6 +1,5 @@
 package spool.server;
 
-import spool.net.Headcount;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +14,7 @@ import spool.config.SecurityConfig;
 import spool.config.Setting;
 import spool.net.BufferPool;
 import spool.net.Dispatcher;
+import spool.net.Headcount;
 import spool.net.Listener;
 import spool.runtime.Address;
 import spool.runtime.Reactor;
@@ -132,7 +132,9 @@ final class Ports {
         var pool = new BufferPool(unlimitedIfNotPositive(config.get(BrokerSettings.QUEUED_MAX_REQUEST_BYTES)));
         var limits = new Listener.Limits(
                 config.get(BrokerSettings.SOCKET_REQUEST_MAX_BYTES),
-                unlimitedIfNotPositive(config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS)), new Headcount(config.get(BrokerSettings.MAX_CONNECTIONS), config.get(BrokerSettings.MAX_CONNECTIONS_PER_IP)));
+                unlimitedIfNotPositive(config.get(BrokerSettings.CONNECTIONS_MAX_IDLE_MS)),
+                new Headcount(
+                        config.get(BrokerSettings.MAX_CONNECTIONS), config.get(BrokerSettings.MAX_CONNECTIONS_PER_IP)));
         for (Port port : byName.values()) {
             if (port.entry.isForControllers() != forControllers) continue;
             new Listener(port.entry.name(), port.reactors, pool, limits, port.guard, dispatcher, world.logger())

@@ -1,24 +1,24 @@
 package spool.tools;
 
-import spool.protocol.AlterClientQuotas;
-import spool.protocol.ApiError;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import spool.protocol.DescribeClientQuotas;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import spool.metadata.Quota;
-import spool.runtime.Refusal;
 import java.util.Set;
-import spool.config.Setting;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import spool.config.Setting;
 import spool.config.ValueType;
+import spool.metadata.Quota;
 import spool.metadata.Quota.Entity;
+import spool.protocol.AlterClientQuotas;
+import spool.protocol.ApiError;
+import spool.protocol.DescribeClientQuotas;
 import spool.protocol.DescribeClientQuotas.Component;
+import spool.runtime.Refusal;
 
 /**
  * The part of {@code kafka-configs.sh} that is about the quotas of users and clients.
@@ -35,56 +35,92 @@ record QuotaConfigs(SortedMap<String, String> names) {
     private static final int MATCH_DEFAULT = 1;
     private static final int MATCH_ANY = 2;
 
-    /** Absent if the command is about something else. Each type takes the name or default that has its place in order. */
+    /**
+     * Absent if the command is about something else. Each type takes the name or default that has its place in order.
+     */
     static Optional<QuotaConfigs> of(Arguments arguments, Flag type, Flag name, Flag byDefault) {
         var names = new TreeMap<String, String>(Comparator.reverseOrder());
         List<String> types = arguments.has(type) ? arguments.texts(type) : List.of();
-        Iterator<String> given = arguments.inOrder( name, byDefault).iterator();
+        Iterator<String> given = arguments.inOrder(name, byDefault).iterator();
         for (String word : types) {
             String next = given.hasNext() ? given.next() : null;
-            if (word.equals("users") || word.equals("clients")) names.put(word.equals("users") ? Entity.USER : Entity.CLIENT_ID, next);
+            if (word.equals("users") || word.equals("clients")) {
+                names.put(word.equals("users") ? Entity.USER : Entity.CLIENT_ID, next);
+            }
         }
         if ((types.size() > 1 && names.size() < types.size()) || (given.hasNext() && !types.isEmpty())) {
             throw new Refusal("Give one " + type + " and one name, or one of each for users and for clients");
         }
-        if (!names.isEmpty() && arguments.texts(name).contains("") || arguments.texts(USER).contains("") || arguments.texts(CLIENT).contains("")) { throw new Refusal("A name can't be empty; for the default, use " + byDefault); }
-arguments.forbid(type, USER, CLIENT, USER_DEFAULTS, CLIENT_DEFAULTS);
+        if (!names.isEmpty() && arguments.texts(name).contains("")
+                || arguments.texts(USER).contains("")
+                || arguments.texts(CLIENT).contains("")) {
+            throw new Refusal("A name can't be empty; for the default, use " + byDefault);
+        }
+        arguments.forbid(type, USER, CLIENT, USER_DEFAULTS, CLIENT_DEFAULTS);
         arguments.forbid(USER, USER_DEFAULTS);
         arguments.forbid(CLIENT, CLIENT_DEFAULTS);
-        arguments.inOrder( USER, USER_DEFAULTS).forEach(user -> names.put(Entity.USER, user));
-        arguments.inOrder( CLIENT, CLIENT_DEFAULTS).forEach(id -> names.put(Entity.CLIENT_ID, id));
+        arguments.inOrder(USER, USER_DEFAULTS).forEach(user -> names.put(Entity.USER, user));
+        arguments.inOrder(CLIENT, CLIENT_DEFAULTS).forEach(id -> names.put(Entity.CLIENT_ID, id));
         return names.isEmpty() ? Optional.empty() : Optional.of(new QuotaConfigs(names));
     }
 
     /** Whether it is about one user by name, or all users, who may have passwords too. */
-boolean isAboutUsersAlone() { return names.keySet().equals(Set.of(Entity.USER)) && !Quota.DEFAULT.equals(user()); }
+    boolean isAboutUsersAlone() {
+        return names.keySet().equals(Set.of(Entity.USER)) && !Quota.DEFAULT.equals(user());
+    }
 
-String user() { return names.get(Entity.USER); }
+    String user() {
+        return names.get(Entity.USER);
+    }
 
-void alter(Session session, Map<String, String> toSet, List<String> toDelete, Terminal terminal) {
-        
+    void alter(Session session, Map<String, String> toSet, List<String> toDelete, Terminal terminal) {
+
         var edits = new ArrayList<AlterClientQuotas.Edit>();
-        toSet.forEach((key, text) -> edits.add(new AlterClientQuotas.Edit(key, new Setting<>(key, ValueType.POSITIVE, null, null).parse(text), false)));
+        toSet.forEach((key, text) -> edits.add(new AlterClientQuotas.Edit(
+                key, new Setting<>(key, ValueType.POSITIVE, null, null).parse(text), false)));
         toDelete.forEach(key -> edits.add(new AlterClientQuotas.Edit(key, 0, true)));
         var entity = new Entity(names.get(Entity.USER), names.get(Entity.CLIENT_ID));
-        var request = new AlterClientQuotas.Request(List.of(new AlterClientQuotas.Entry(entity.parts(AlterClientQuotas.Part::new), edits)), false);
-        session.call(() -> session.admin().calls().change(AlterClientQuotas.API, request, "Can't change the quotas",
-                response -> new ApiError(response.entries().get(0).errorCode(), response.entries().get(0).errorMessage())));
+        var request = new AlterClientQuotas.Request(
+                List.of(new AlterClientQuotas.Entry(entity.parts(AlterClientQuotas.Part::new), edits)), false);
+        session.call(() -> session.admin()
+                .calls()
+                .change(
+                        AlterClientQuotas.API,
+                        request,
+                        "Can't change the quotas",
+                        response -> new ApiError(
+                                response.entries().get(0).errorCode(),
+                                response.entries().get(0).errorMessage())));
         String first = names.get(names.firstKey());
         String type = names.firstKey().equals(Entity.USER) ? "user" : "client";
-        terminal.println("Completed updating " + (first.isEmpty() ? "default config for " + type + "s in the cluster." : "config for " + type + " " + first + "."));
+        terminal.println("Completed updating "
+                + (first.isEmpty()
+                        ? "default config for " + type + "s in the cluster."
+                        : "config for " + type + " " + first + "."));
     }
 
     void describe(Session session, Terminal terminal) {
         var components = new ArrayList<Component>();
-        names.forEach((type, name) -> components.add(name == null || name.isEmpty()
-                ? new Component(type, name == null ? MATCH_ANY : MATCH_DEFAULT, null) : new Component(type, MATCH_NAME, name)));
-        var response = session.call(() -> session.admin().calls().change(DescribeClientQuotas.API, new DescribeClientQuotas.Request(components, true),
-                "Can't list the quotas", listed -> new ApiError(listed.errorCode(), listed.errorMessage())));
+        names.forEach((type, name) -> components.add(
+                name == null || name.isEmpty()
+                        ? new Component(type, name == null ? MATCH_ANY : MATCH_DEFAULT, null)
+                        : new Component(type, MATCH_NAME, name)));
+        var response = session.call(() -> session.admin()
+                .calls()
+                .change(
+                        DescribeClientQuotas.API,
+                        new DescribeClientQuotas.Request(components, true),
+                        "Can't list the quotas",
+                        listed -> new ApiError(listed.errorCode(), listed.errorMessage())));
         for (DescribeClientQuotas.Entry entry : response.entries()) {
-            String entity = entry.entity().stream().sorted(Comparator.comparing(DescribeClientQuotas.Part::entityType).reversed())
-                    .map(QuotaConfigs::nameOf).collect(Collectors.joining(", "));
-            String values = entry.values().stream().map(value -> value.key() + "=" + value.value()).collect(Collectors.joining(", "));
+            String entity = entry.entity().stream()
+                    .sorted(Comparator.comparing(DescribeClientQuotas.Part::entityType)
+                            .reversed())
+                    .map(QuotaConfigs::nameOf)
+                    .collect(Collectors.joining(", "));
+            String values = entry.values().stream()
+                    .map(value -> value.key() + "=" + value.value())
+                    .collect(Collectors.joining(", "));
             terminal.println("Quota configs for " + entity + " are " + values);
         }
     }

@@ -1,22 +1,30 @@
 package spool.access;
 
-import spool.metadata.AclOperation;
-import spool.runtime.Address;
-import spool.config.BrokerConfig;
-import spool.net.Caller;
-import java.util.List;
-import java.util.Map;
-import spool.metadata.MetadataImage;
-import spool.net.Principal;
-import spool.metadata.ResourceType;
-import spool.simulator.Simulation;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import spool.config.BrokerConfig;
+import spool.metadata.AclOperation;
+import spool.metadata.MetadataImage;
+import spool.metadata.ResourceType;
+import spool.net.Caller;
+import spool.net.Principal;
+import spool.runtime.Address;
+import spool.simulator.Simulation;
+
 class AuthorizerTest {
-    private final Authorizer authorizer = new Authorizer(Simulation.withSeed(1).machine("node").boot(),
-            new BrokerConfig(Map.of("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                    "allow.everyone.if.no.acl.found", "true", "super.users", "User:CN=a,O=b; User:admin")), () -> MetadataImage.EMPTY);
+    private final Authorizer authorizer = new Authorizer(
+            Simulation.withSeed(1).machine("node").boot(),
+            new BrokerConfig(Map.of(
+                    "authorizer.class.name",
+                    "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                    "allow.everyone.if.no.acl.found",
+                    "true",
+                    "super.users",
+                    "User:CN=a,O=b; User:admin")),
+            () -> MetadataImage.EMPTY);
 
     @Test
     void onlySuperUsersAreAllowedAnythingUntilTheAclsAreLoaded() {
@@ -28,6 +36,8 @@ class AuthorizerTest {
 
     private boolean mayRead(String user) {
         var address = new Address("somewhere", 1);
-        return authorizer.rightsOf(new Caller(0, "L", address, address, new Principal(user))).allows(AclOperation.READ, ResourceType.TOPIC, "orders");
+        return authorizer
+                .rightsOf(new Caller(0, "L", address, address, new Principal(user)))
+                .allows(AclOperation.READ, ResourceType.TOPIC, "orders");
     }
 }

@@ -1,7 +1,7 @@
 package spool.group;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static spool.group.Commits.commit;
 import static spool.group.Commits.offset;
 import static spool.protocol.ErrorCode.GROUP_ID_NOT_FOUND;
@@ -44,14 +44,15 @@ class OffsetsTest {
     }
 
     @Test
-void aFullShardRefusesANewGroupAndServesTheOld() {
-OffsetCommit.Request commit = Commits.of("orders", 0, 1);
-for (int i = 0; i < Groups.MAX_GROUPS; i++) Commits.commit(shard, commit.withGroupId("group-" + i));
+    void aFullShardRefusesANewGroupAndServesTheOld() {
+        OffsetCommit.Request commit = Commits.of("orders", 0, 1);
+        for (int i = 0; i < Groups.MAX_GROUPS; i++) Commits.commit(shard, commit.withGroupId("group-" + i));
 
-assertThatThrownBy(() -> shard.state().offsets().commit(commit, 9)).hasMessageContaining("100000 groups");
-assertThat(Commits.commit(shard, commit.withGroupId("group-7"))).isEqualTo(NONE); }
+        assertThatThrownBy(() -> shard.state().offsets().commit(commit, 9)).hasMessageContaining("100000 groups");
+        assertThat(Commits.commit(shard, commit.withGroupId("group-7"))).isEqualTo(NONE);
+    }
 
-@Test
+    @Test
     void aPartitionWithNoOffsetIsListedWithNoError() {
         var none = new OffsetFetch.PartitionResult(1, -1, -1, "", NONE);
         assertThat(Commits.fetch(shard, "orders", 1)).isEqualTo(none);

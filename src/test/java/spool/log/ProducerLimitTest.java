@@ -1,15 +1,16 @@
 package spool.log;
 
-import spool.record.BatchBuilder;
-import spool.record.Buffers;
-import java.nio.ByteBuffer;
-import spool.record.RecordBatch;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-class ProducerLimitTest {private final RecordBatch reused = new BatchBuilder().add(0, null, null).build();
+import java.nio.ByteBuffer;
+import org.junit.jupiter.api.Test;
+import spool.record.BatchBuilder;
+import spool.record.Buffers;
+import spool.record.RecordBatch;
 
+class ProducerLimitTest {
+    private final RecordBatch reused = new BatchBuilder().add(0, null, null).build();
 
     @Test
     void fullPartitionRefusesANewProducerAndServesTheOld() {
@@ -22,8 +23,6 @@ class ProducerLimitTest {private final RecordBatch reused = new BatchBuilder().a
         states.forgetSilentSince(1);
         assertThat(states.admit(stranger, false)).isNull();
     }
-
-    
 
     private RecordBatch batch(long producerId, int sequence) {
         var copy = new RecordBatch(ByteBuffer.wrap(Buffers.toArray(reused.bytes())));

@@ -15,6 +15,7 @@ import static spool.metadata.ResourceType.GROUP;
 import static spool.metadata.ResourceType.TOPIC;
 import static spool.metadata.ResourceType.TRANSACTIONAL_ID;
 
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -203,7 +204,8 @@ class AuthorizationTest {
     }
 
     @Test
-    void strangerIsRefusedAndLearnsNothing() {long endOffset = topic.endOffset(0);
+    void strangerIsRefusedAndLearnsNothing() {
+        long endOffset = topic.endOffset(0);
         var softly = new SoftAssertions();
         forEachRow((row, api, version) -> {
             String answer = ask(STRANGER, api, version, row, SECRET);
@@ -233,7 +235,7 @@ class AuthorizationTest {
             for (int met = 1; met <= row.needs.size(); met++) {
                 String host = hosts.computeIfAbsent(
                         row.needs.subList(0, met), needs -> grant("127.0.1." + ++hostsUsed, needs));
-                
+
                 String answer = ask(host, api, version, row, SECRET);
                 softly.assertThat(errorsIn(answer))
                         .as("%s v%d with %d need(s) met: %s", api, version, met, answer)
@@ -306,10 +308,13 @@ class AuthorizationTest {
         try (var client = new RawClient(cluster.broker(), host)) {
             client.write(RawClient.frameAny(api, request, version));
             // Arrays print their identity, and Kafka's messages describe the connection.
-return client.receive(api, version, 0).toString().replaceAll("\\[B@\\w+|Request\\(processor=.*\\)", "");
-} catch (UncheckedIOException e) { throw new AssertionError(api + " v" + version + " from " + host + " got no answer", e); } }
+            return client.receive(api, version, 0).toString().replaceAll("\\[B@\\w+|Request\\(processor=.*\\)", "");
+        } catch (UncheckedIOException e) {
+            throw new AssertionError(api + " v" + version + " from " + host + " got no answer", e);
+        }
+    }
 
-private static FilledRequests usualFields(String name) {
+    private static FilledRequests usualFields(String name) {
         var values = new HashMap<String, Object>();
         for (String field : ("name topic topicName topicNames subscribedTopicNames resourceName groupId groupIds groups"
                         + " groupsNames key coordinatorKeys transactionalId transactionalIds v3AndBelowTransactionalId")

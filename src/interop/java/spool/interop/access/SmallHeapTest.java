@@ -1,12 +1,11 @@
 package spool.interop.access;
 
-import spool.protocol.DescribeProducers;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -15,6 +14,7 @@ import spool.harness.Product;
 import spool.interop.Batches;
 import spool.interop.RawClient;
 import spool.interop.Topic;
+import spool.protocol.DescribeProducers;
 import spool.protocol.Fetch;
 import spool.protocol.Metadata;
 
@@ -47,11 +47,13 @@ class SmallHeapTest {
             }
 
             try (var greedy = new RawClient(cluster.broker())) {
-var query = new DescribeProducers.TopicQuery("live", IntStream.range(0, 3_000_000).boxed().toList());
-greedy.send(DescribeProducers.API, 0, new DescribeProducers.Request(List.of(query)));
-assertThat(greedy.isClosedByBroker()).isTrue(); }
+                var query = new DescribeProducers.TopicQuery(
+                        "live", IntStream.range(0, 3_000_000).boxed().toList());
+                greedy.send(DescribeProducers.API, 0, new DescribeProducers.Request(List.of(query)));
+                assertThat(greedy.isClosedByBroker()).isTrue();
+            }
 
-long slowestNanos = 0;
+            long slowestNanos = 0;
             for (int round = 0; round < ROUNDS; round++) {
                 long startNanos = System.nanoTime();
                 String value = round + "y".repeat(100_000);
