@@ -1,6 +1,5 @@
 package spool.api;
 
-import static spool.runtime.Invariants.check;
 import java.util.UUID;
 import spool.access.Rights;
 import spool.metadata.AclOperation;

@@ -1,9 +1,9 @@
 package spool.net;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts open connections, in all and by address, and refuses those past a limit. Any thread may use it. */
 public final class Headcount {
