@@ -181,12 +181,13 @@ final class BankWorkload extends TransactionalWorkload {
             } else if (fate < 6) {
                 afterAWhile(this::abort);
             } else {
-                commit(transfer, isStopping);
+                afterAWhile(() -> commit(transfer, isStopping));
             }
         }
 
         private void commit(Transfer transfer, boolean isLast) {
             transfer.mayHaveCommitted = true;
+            perhapsDelayNextRequest();
             then(producer.commit(), error -> {
                 transfer.hasCommitted = error == ErrorCode.NONE;
                 tempt();

@@ -139,6 +139,15 @@ abstract class TransactionalWorkload implements Workload {
         cluster.clientLoop().schedule(random.nextInt(longestMs), next);
     }
 
+    /** Now and then, holds up the request that is about to be sent until its retry has passed. */
+    final void perhapsDelayNextRequest() {
+        if (isStopping || random.nextInt(5) > 0) return;
+        int delayMs = random.nextInt(200, 800);
+        for (SimulatedNode node : cluster.brokers()) {
+            cluster.simulation().network().stallSome(cluster.clientMachine(), node.machine(), delayMs);
+        }
+    }
+
     /** Something is about to be decided, or has just been. */
     final void tempt() {
         if (random.nextInt(4) == 0) faults.ambush(faults.anyNode());

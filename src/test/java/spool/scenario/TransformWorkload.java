@@ -182,6 +182,7 @@ final class TransformWorkload extends TransactionalWorkload {
                 producer.send(ProducerRecord.of(new TopicPartition(OUTPUT, random.nextInt(3)), null, record.value()));
                 positions.put(record.partition(), Position.at(record.offset() + 1));
             }
+            perhapsDelayNextRequest();
             then(producer.sendOffsets(GROUP, generation, positions), error -> afterAWhile(this::finish));
         }
 
