@@ -19,6 +19,11 @@ record LeaderHints(Replicas replicas, Caller caller) {
         static final Hint NONE = new Hint(TopicImage.NO_LEADER, RecordBatch.NO_LEADER_EPOCH);
     }
 
+    /** Each response has a type of its own for this. */
+    interface Endpoint<E> {
+        E of(int brokerId, String host, int port, String rack);
+    }
+
     /** Whether this error means that the client should ask another broker. */
     static boolean helpWith(ErrorCode error) {
         return error == ErrorCode.NOT_LEADER_OR_FOLLOWER || error == ErrorCode.FENCED_LEADER_EPOCH;
@@ -32,9 +37,11 @@ record LeaderHints(Replicas replicas, Caller caller) {
     }
 
     /** Where the caller finds the brokers that it was told of. */
-    List<ClusterView.Reachable> addressesOf(Set<Integer> leaderIds) {
+    <E> List<E> addressesOf(Set<Integer> leaderIds, Endpoint<E> endpoint) {
         return cluster().brokers(false).stream()
                 .filter(broker -> leaderIds.contains(broker.id()))
+                .map(broker -> endpoint.of(
+                        broker.id(), broker.address().host(), broker.address().port(), broker.rack()))
                 .toList();
     }
 

@@ -116,14 +116,7 @@ record PartitionFetcher(Replicas replicas, Worker worker, RackReading racks, int
         for (FetchedPartition partition : partitions) {
             ids.add(partition.result().currentLeader().leaderId());
         }
-        return new LeaderHints(replicas, call.caller())
-                .addressesOf(ids).stream()
-                        .map(broker -> new NodeEndpoint(
-                                broker.id(),
-                                broker.address().host(),
-                                broker.address().port(),
-                                broker.rack()))
-                        .toList();
+        return new LeaderHints(replicas, call.caller()).addressesOf(ids, NodeEndpoint::new);
     }
 
     private static PartitionResult bounds(ReplicaView view, PartitionQuery query) {

@@ -131,14 +131,7 @@ final class ProduceHandler implements Handler<Request, Response> {
                     ids.add(result.currentLeader().leaderId());
                 }
             }
-            return new LeaderHints(replicas, call.caller())
-                    .addressesOf(ids).stream()
-                            .map(broker -> new NodeEndpoint(
-                                    broker.id(),
-                                    broker.address().host(),
-                                    broker.address().port(),
-                                    broker.rack()))
-                            .toList();
+            return new LeaderHints(replicas, call.caller()).addressesOf(ids, NodeEndpoint::new);
         }
 
         /** One partition's batch. */

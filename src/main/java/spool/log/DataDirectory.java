@@ -15,6 +15,7 @@ import java.util.random.RandomGenerator;
 import spool.config.PropertiesFile;
 import spool.protocol.Uuids;
 import spool.runtime.Disk;
+import spool.runtime.GuardedDisk;
 import spool.runtime.Refusal;
 
 /** A directory that this node has locked, and what its {@code meta.properties} says that it is. */

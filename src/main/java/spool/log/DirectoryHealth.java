@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import spool.runtime.GuardedDisk;
 import spool.runtime.Loop;
 import spool.runtime.Timer;
 

@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import spool.runtime.Disk;
 import spool.runtime.DiskFile;
+import spool.runtime.GuardedDisk;
 
 /**
  * Keeps a reserve in one directory, so that a full disk stops new records and nothing else. Any thread may call it.

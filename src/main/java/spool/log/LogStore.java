@@ -13,6 +13,7 @@ import spool.config.BrokerSettings;
 import spool.protocol.PartitionId;
 import spool.protocol.TopicPartition;
 import spool.runtime.Disk;
+import spool.runtime.GuardedDisk;
 import spool.runtime.Loop;
 import spool.runtime.World;
 

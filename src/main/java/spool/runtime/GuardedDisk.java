@@ -1,4 +1,4 @@
-package spool.log;
+package spool.runtime;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -6,12 +6,10 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import spool.runtime.Disk;
-import spool.runtime.DiskFile;
 
 /** A disk whose every change and flush passes through a guard. Reads go straight through. */
-record GuardedDisk(Disk disk, Guard guard) implements Disk {
-    interface Guard {
+public record GuardedDisk(Disk disk, Guard guard) implements Disk {
+    public interface Guard {
         /** @param change may be run more than once */
         void change(Path path, long sizeBytes, Runnable change);
 
