@@ -1,6 +1,7 @@
 package spool.api;
 
 import java.util.List;
+import java.util.function.Supplier;
 import spool.access.Access;
 import spool.config.BrokerConfig;
 import spool.controller.ControllerClient;
@@ -54,7 +55,7 @@ public record BrokerApis(
         World world,
         BrokerConfig config,
         Access access,
-        String clusterId,
+        Supplier<String> clusterId,
         List<Worker> workers,
         MetadataCache metadata,
         Replicas replicas,
@@ -63,7 +64,13 @@ public record BrokerApis(
         BrokerCalls.Route peers,
         BufferPool peersPool) {
 
-    public Dispatcher dispatcher() {
+    /**
+     * @param startCoordinators for the quorum's reactor, once the replicas have started and before the first request
+     */
+    public record Built(Dispatcher dispatcher, Runnable startCoordinators) {}
+
+    /** Any thread may call this. It only makes objects, but loading their classes is a quarter of a node's start. */
+    public Built build() {
         var table = new ApiTable(workers, world, access);
         var topics = new TopicRights(metadata);
         var groups = new GroupCoordinator(world, config, metadata, controller);
@@ -85,7 +92,7 @@ public record BrokerApis(
         table.serve(ReplicaReport.API, Guard.nodesOnly(), Handler.pipelined(replication::report));
         table.serve(ReplicaFetch.API, Guard.nodesOnly(), Handler.pipelined(replication::fetch));
 
-        table.serve(ApiVersions.API, Guard.open(), new ApiVersionsHandler(table, () -> clusterId, config.nodeId()));
+        table.serve(ApiVersions.API, Guard.open(), new ApiVersionsHandler(table, clusterId, config.nodeId()));
         table.serve(
                 Metadata.API,
                 Guard.eachTopic(AclOperation.DESCRIBE),
@@ -138,11 +145,13 @@ public record BrokerApis(
                 FindCoordinator.API,
                 FindCoordinatorHandler.guard(),
                 new FindCoordinatorHandler(metadata, List.of(groups.topic(), transactions.topic())));
-        return table;
+        return new Built(table, () -> {
+            groups.start(metadata, replicas);
+            transactions.start();
+        });
     }
 
     private void serveGroups(ApiTable table, GroupCoordinator groups, TopicRights topics) {
-        groups.start(metadata, replicas);
 
         table.serve(
                 JoinGroup.API,

@@ -1,6 +1,7 @@
 package spool.api;
 
 import java.util.List;
+import java.util.function.Supplier;
 import spool.metadata.MetadataCache;
 import spool.protocol.DescribeCluster.Broker;
 import spool.protocol.DescribeCluster.Request;
@@ -13,10 +14,10 @@ final class DescribeClusterHandler implements Handler<Request, Response> {
     static final int CONTROLLERS = 2;
 
     private final MetadataCache metadata;
-    private final String clusterId;
+    private final Supplier<String> clusterId;
     private final int nodeId;
 
-    DescribeClusterHandler(MetadataCache metadata, String clusterId, int nodeId) {
+    DescribeClusterHandler(MetadataCache metadata, Supplier<String> clusterId, int nodeId) {
         this.metadata = metadata;
         this.clusterId = clusterId;
         this.nodeId = nodeId;
@@ -38,7 +39,7 @@ final class DescribeClusterHandler implements Handler<Request, Response> {
                         broker.isFenced()))
                 .toList();
         call.reply(description(request, call, brokers)
-                .withClusterId(clusterId)
+                .withClusterId(clusterId.get())
                 .withControllerId(cluster.standInController(nodeId)));
     }
 

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.controller.ControllerClient;
@@ -37,11 +38,12 @@ final class MetadataHandler implements Handler<Request, Response> {
 
     private final MetadataCache metadata;
     private final ControllerClient controller;
-    private final String clusterId;
+    private final Supplier<String> clusterId;
     private final int nodeId;
     private final BrokerConfig config;
 
-    MetadataHandler(MetadataCache metadata, ControllerClient controller, BrokerConfig config, String clusterId) {
+    MetadataHandler(
+            MetadataCache metadata, ControllerClient controller, BrokerConfig config, Supplier<String> clusterId) {
         this.metadata = metadata;
         this.controller = controller;
         this.clusterId = clusterId;
@@ -134,7 +136,7 @@ final class MetadataHandler implements Handler<Request, Response> {
         }
         Response response = Response.DEFAULT
                 .withBrokers(brokers)
-                .withClusterId(clusterId)
+                .withClusterId(clusterId.get())
                 .withControllerId(cluster.standInController(nodeId))
                 .withTopics(topics);
         call.reply(

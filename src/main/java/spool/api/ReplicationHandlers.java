@@ -2,6 +2,7 @@ package spool.api;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import spool.net.BufferPool;
 import spool.net.Caller;
 import spool.net.Exchange;
@@ -16,13 +17,13 @@ import spool.replica.Replicas;
  */
 final class ReplicationHandlers {
     private final Replicas replicas;
-    private final String clusterId;
+    private final Supplier<String> clusterId;
     private final String listenerName;
     private final BufferPool reserve;
     private final Map<Caller, FollowerSession> sessions = new ConcurrentHashMap<>();
 
     /** @param reserve for peers' requests, so that clients who have spent the budget can't hold up their own commits */
-    ReplicationHandlers(Replicas replicas, String clusterId, String listenerName, BufferPool reserve) {
+    ReplicationHandlers(Replicas replicas, Supplier<String> clusterId, String listenerName, BufferPool reserve) {
         this.replicas = replicas;
         this.clusterId = clusterId;
         this.listenerName = listenerName;
@@ -30,10 +31,11 @@ final class ReplicationHandlers {
     }
 
     void report(ReplicaReport.Request report, Call<ReplicaReport.Response> call) {
-        if (!report.clusterId().equals(clusterId)
+        if (!report.clusterId().equals(clusterId.get())
                 || !call.caller().listenerName().equals(listenerName)) {
             call.exchange()
-                    .answerByClosing("it is not a broker of cluster " + clusterId + " on the listener " + listenerName);
+                    .answerByClosing(
+                            "it is not a broker of cluster " + clusterId.get() + " on the listener " + listenerName);
             return;
         }
         FollowerSession session = sessions.get(call.caller());

@@ -44,8 +44,11 @@ final class TransactionApis {
                 new BrokerCalls<>(broker.peers(), AddPartitionsToTxn.API, additions::serveBroker));
     }
 
-    void addTo(ApiTable table) {
+    void start() {
         transactions.start(broker.metadata(), broker.replicas());
+    }
+
+    void addTo(ApiTable table) {
         table.serve(
                 InitProducerId.API,
                 ProducerGuards.initProducerId(),

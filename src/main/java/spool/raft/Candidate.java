@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import spool.raft.QuorumMessage.VoteRequest;
 import spool.raft.QuorumMessage.VoteResponse;
 import spool.raft.QuorumRecord.Voter;
@@ -13,7 +14,7 @@ import spool.raft.QuorumRecord.Voter;
  * can't win does no harm. Only if that goes well does it take the next epoch and ask in earnest.
  */
 final class Candidate extends Role {
-    private final Set<Voter> responsive = new HashSet<>();
+    private final Set<UUID> responsive = new HashSet<>(); // By directory id.
 
     Candidate(Quorum quorum) {
         super(quorum);
@@ -48,7 +49,7 @@ final class Candidate extends Role {
                         addressOf(voter),
                         new VoteRequest(isPreVote, voter.directoryId(), log.lastEpoch(), log.endOffset()),
                         letter -> {
-                            responsive.add(voter);
+                            responsive.add(voter.directoryId());
                             count(voter, letter.message() instanceof VoteResponse vote && vote.isGranted());
                         },
                         () -> count(voter, false));
@@ -57,12 +58,12 @@ final class Candidate extends Role {
         }
 
         private void count(Voter voter, boolean isGranted) {
-            awaited.remove(voter);
+            awaited.removeIf(other -> other.id() == voter.id());
             if (isGranted && ++granted == majority) onWon.run();
             if (isGranted) return;
             // After a split vote, waiting for one who ignored the pre-vote would only add a timeout to the failover.
             long hopes = awaited.stream()
-                    .filter(other -> isPreVote || responsive.contains(other))
+                    .filter(other -> isPreVote || responsive.contains(other.directoryId()))
                     .count();
             if (granted + hopes < majority) quorum.become(new Seeker(quorum, Seeker.SOON));
         }

@@ -59,11 +59,13 @@ public final class Node {
     private final MetadataCache metadata = new MetadataCache();
     private final Access access;
     private final List<Worker> workers;
-    private Quorum quorum; // Null until the metadata log is recovered, like the two that follow.
+    private Quorum quorum; // Null until the metadata log is recovered, like the three that follow.
     private Controller controller;
     private ControllerClient controllerClient;
+    private Replicas replicas;
     private BrokerLifecycle broker; // Null until this node is in a cluster, and on one that is no broker.
-    private Replicas replicas; // Likewise.
+    private BrokerApis.Built apis; // Null until it is built.
+    private boolean isActive;
     private boolean hasJoined;
     private boolean isStopping;
 
@@ -185,6 +187,7 @@ public final class Node {
         quorum = recovered;
         controller = new Controller(world, loop, quorum, metadata, config);
         controllerClient = new ControllerClient(loop, quorum, controller, metadata, context.connections());
+        if (config.isBroker()) prepareBroker();
         quorum.start(new Quorum.Listener() {
             @Override
             public void onCommitted(List<RecordBatch> batches) {
@@ -211,8 +214,11 @@ public final class Node {
                 join();
             }
         });
-        ports.serveControllers(
-                new ControllerApis(world, config, access, workers, quorum, controller, controllerClient).dispatcher());
+        if (ports.hasControllerPort()) {
+            ports.serveControllers(
+                    new ControllerApis(world, config, access, workers, quorum, controller, controllerClient)
+                            .dispatcher());
+        }
     }
 
     /** A committed record, and a leader who takes this node for what it is, settle which cluster it belongs to. */
@@ -229,8 +235,8 @@ public final class Node {
         });
     }
 
-    private void startBroker() {
-        if (isStopping) return;
+    /** The handlers are built on another thread, while this one is busy with the election and the logs. */
+    private void prepareBroker() {
         replicas = new Replicas(
                 config,
                 loop,
@@ -241,30 +247,42 @@ public final class Node {
                 controllerClient,
                 new Connections(loop, peersPool, security.toBrokers()),
                 world.logger());
-        broker = new BrokerLifecycle(context, directories, metadata, controllerClient, replicas);
-        broker.start(Uuids.random(world.newRandom()), ports.advertised(), () -> serve(replicas));
+        var parts = new BrokerApis(
+                world,
+                config,
+                access,
+                metadataDirectory::clusterId,
+                workers,
+                metadata,
+                replicas,
+                controllerClient,
+                new ProducerIds(loop, controllerClient, config.nodeId()),
+                new BrokerCalls.Route(
+                        config.nodeId(), loop, new Connections(loop, peersPool, security.toBrokers()), metadata),
+                peersPool);
+        context.diskThreads().execute(() -> {
+            BrokerApis.Built built = parts.build();
+            loop.execute(() -> {
+                apis = built;
+                serveIfReady();
+            });
+        });
     }
 
-    private void serve(Replicas replicas) {
-        var producerIds = new ProducerIds(loop, controllerClient, config.nodeId());
+    private void startBroker() {
+        if (isStopping) return;
+        broker = new BrokerLifecycle(context, directories, metadata, controllerClient, replicas);
+        broker.start(Uuids.random(world.newRandom()), ports.advertised(), () -> {
+            isActive = true;
+            serveIfReady();
+        });
+    }
+
+    private void serveIfReady() {
+        if (apis == null || !isActive || isStopping) return;
         access.authorizer().onLoaded(); // It is unfenced, and so has replayed its own registration.
-        ports.serveClients(new BrokerApis(
-                        world,
-                        config,
-                        access,
-                        quorum.clusterId(),
-                        workers,
-                        metadata,
-                        replicas,
-                        controllerClient,
-                        producerIds,
-                        new BrokerCalls.Route(
-                                config.nodeId(),
-                                loop,
-                                new Connections(loop, peersPool, security.toBrokers()),
-                                metadata),
-                        peersPool)
-                .dispatcher());
+        apis.startCoordinators().run();
+        ports.serveClients(apis.dispatcher());
         announce("with " + metadata.image().partitionCount() + " partition(s) in " + directories);
     }
 

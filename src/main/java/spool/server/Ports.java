@@ -74,6 +74,10 @@ final class Ports {
         return (controllerPort() != null ? controllerPort() : brokerPort()).reactors.get(0);
     }
 
+    boolean hasControllerPort() {
+        return controllerPort() != null;
+    }
+
     private Port controllerPort() {
         for (Port port : byName.values()) {
             if (port.entry.isForControllers()) return port;
