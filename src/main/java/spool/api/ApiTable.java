@@ -1,5 +1,6 @@
 package spool.api;
 
+import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,11 +34,19 @@ final class ApiTable implements Dispatcher {
     private final List<Worker> workers;
     private final World world;
     private final Access access;
+    private boolean stopsOnDiskFailure;
 
     ApiTable(List<Worker> workers, World world, Access access) {
         this.workers = workers;
         this.world = world;
         this.access = access;
+    }
+
+    /**
+     * For handlers that write the metadata log. After a failed write, what is in memory is no longer what is on disk.
+     */
+    void stopOnDiskFailure() {
+        stopsOnDiskFailure = true;
     }
 
     <Q extends Message, R extends Message> void serve(Api<Q, R> api, Guard<Q, R> guard, Handler<Q, R> handler) {
@@ -121,6 +130,7 @@ final class ApiTable implements Dispatcher {
         } catch (MalformedMessageException e) {
             exchange.answerByClosing("its " + entry.api + " request is malformed: " + e.getMessage());
         } catch (RuntimeException e) {
+            if (stopsOnDiskFailure && e instanceof UncheckedIOException) throw e;
             // Our bug, but one odd request must not stop the node. A broken invariant is an Error, and does.
             world.logger().log(Level.ERROR, "Failed to handle a " + entry.api + " request", e);
             exchange.answerByClosing("its request could not be handled");

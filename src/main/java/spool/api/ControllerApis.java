@@ -26,6 +26,7 @@ public record ControllerApis(
         ControllerClient active) {
     public Dispatcher dispatcher() {
         var table = new ApiTable(workers, world, access);
+        table.stopOnDiskFailure();
         table.serve(ApiVersions.API, Guard.open(), new ApiVersionsHandler(table, quorum::clusterId, config.nodeId()));
         table.serve(
                 QuorumCall.API,

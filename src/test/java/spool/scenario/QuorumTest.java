@@ -162,4 +162,22 @@ class QuorumTest {
         cluster.start();
         assertThat(cluster.nodes()).allMatch(node -> node.image().topics().size() == 60);
     }
+
+    @Test
+    void leaderStopsIfItsLogFailsInTheMiddleOfAForwardedRequest() {
+        leader.mayFail();
+        // Only an append that starts a new segment writes at once, and it begins with the old one's time index.
+        leader.disk().failNextWrite(path -> path.toString().matches(".*__cluster_metadata.*timeindex"));
+        for (int i = 0; i < 20; i++) {
+            String topic = "topic-" + i;
+            cluster.begin(() -> new Admin(
+                            cluster.clientLoop(),
+                            new ClientConfig(cluster.clientSettings(Map.of("bootstrap.servers", follower + ":9092"))))
+                    .createTopic(topic, 3, Admin.BROKER_DEFAULT, Map.of()));
+            simulation.runFor(100);
+        }
+
+        assertThat(leader.failure()).hasMessageContaining("timeindex").hasMessageContaining("Input/output error");
+        assertThat(cluster.quorumLeader()).isNotSameAs(leader);
+    }
 }
