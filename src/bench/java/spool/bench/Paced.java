@@ -62,11 +62,11 @@ final class Paced {
         return figures();
     }
 
-    static Trial java(JavaProduce load, Peak peak) {
+    static Trial java(JavaProduce load, Map<String, String> settings, Peak peak) {
         return length -> {
             double perSecond = peak.of(() -> load.run(length).get(0)) * 1e6 / load.valueBytes() / 2;
             return load.subject().withTopic(load.partitions(), topic -> {
-                try (var producer = JavaProduce.connect(load.subject(), topic, Map.of())) {
+                try (var producer = JavaProduce.connect(load.subject(), topic, settings)) {
                     var value = new byte[load.valueBytes()];
                     for (int partition = 0; partition < load.partitions(); partition++) {
                         Subject.get(producer.send(new ProducerRecord<>(topic.name(), partition, null, value)));

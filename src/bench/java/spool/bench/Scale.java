@@ -19,7 +19,7 @@ final class Scale {
     private static final int METADATA_REQUESTS = 15;
     private static final Batch RECORD = Batch.random(1, 100);
 
-    static final List<Row> ROWS = List.of(row(1000, 1), row(10_000, 1), row(100_000, 1), row(10_000, 3));
+    static final List<Row> ROWS = List.of(row(1000, 1), row(10_000, 1), row(100_000, 1), row(1000, 3), row(10_000, 3));
 
     private final Subject subject;
     private final List<Topic> topics = new ArrayList<>();

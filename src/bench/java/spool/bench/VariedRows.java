@@ -6,6 +6,7 @@ import static spool.bench.Row.Method.COLD;
 import static spool.bench.Row.Method.WARM;
 
 import java.util.List;
+import java.util.Map;
 import spool.bench.RawProduce.Shape;
 
 /** Workloads unlike the usual rows'. Unless one says otherwise, the target is only to be no slower than Kafka. */
@@ -62,7 +63,13 @@ final class VariedRows {
                     "the same for 'producer'",
                     WARM,
                     PACED,
-                    stage -> Paced.java(new JavaProduce(stage.shared(1), 6, KB), JAVA_PEAK)),
+                    stage -> Paced.java(new JavaProduce(stage.shared(1), 6, KB), Map.of(), JAVA_PEAK)),
+            new Row(
+                    "paced-eager",
+                    "'paced-java' with linger.ms=0",
+                    WARM,
+                    PACED,
+                    stage -> Paced.java(new JavaProduce(stage.shared(1), 6, KB), Map.of("linger.ms", "0"), JAVA_PEAK)),
             new Row(
                     "kcat",
                     "kcat writes three million lines of 100 B, and reads them",
