@@ -13,6 +13,7 @@ public final class BatchScanner {
     private long position;
     private long end;
     private RecordBatch header;
+    private boolean sawLargeBatch;
 
     /** @param window small to hop from header to header, or large to read whole batches */
     public BatchScanner(ByteBuffer window) {
@@ -37,6 +38,7 @@ public final class BatchScanner {
         var found = new RecordBatch(read(RecordBatch.HEADER_BYTES));
         if (!found.hasSoundHeader() || found.sizeBytes() > end - position) return false;
         header = found;
+        sawLargeBatch = found.sizeBytes() > window.capacity();
         return true;
     }
 
@@ -70,7 +72,9 @@ public final class BatchScanner {
         if (sizeBytes > window.capacity()) return new Payload.InFile(file, position, sizeBytes).toBuffer();
         if (position + sizeBytes > windowStart + window.limit()) {
             windowStart = position;
-            file.read(window.clear().limit((int) Math.min(window.capacity(), end - position)), position);
+            // Batches tend to be alike, and a window that can't reach the next header is read for nothing.
+            long wantedBytes = sawLargeBatch ? sizeBytes : Math.min(window.capacity(), end - position);
+            file.read(window.clear().limit((int) wantedBytes), position);
         }
         return window.slice((int) (position - windowStart), sizeBytes);
     }

@@ -1,6 +1,7 @@
 package spool.log;
 
 import java.io.UncheckedIOException;
+import spool.protocol.Payload;
 import spool.record.RecordBatch;
 
 /**
@@ -14,6 +15,7 @@ final class CheckedBatches {
     private Segment segment;
     private long segmentEndOffset;
     private long expectedOffset;
+    private long latestFirstOffset;
     private long readBytes;
 
     CheckedBatches(LogView view, BatchScanner scanner) {
@@ -23,16 +25,29 @@ final class CheckedBatches {
 
     /** Starts at, or a little before, the batch that holds an offset, and returns that position. */
     int open(int segmentIndex, long offset) {
-        segment = view.segments().get(segmentIndex);
-        segmentEndOffset = segment == view.lastSegment()
-                ? view.endOffset()
-                : view.segments().get(segmentIndex + 1).baseOffset();
+        enter(segmentIndex);
         boolean isFromStart = offset <= segment.baseOffset();
         // The log's very first batch may begin below the log's start.
         expectedOffset = isFromStart && segment.baseOffset() > view.startOffset() ? segment.baseOffset() : UNKNOWN;
         int position = isFromStart ? 0 : segment.positionBefore(offset, view.sizeOf(segment));
+        latestFirstOffset = position == 0 ? segment.baseOffset() : Long.MAX_VALUE;
         scanner.over(segment.file(), position, view.sizeOf(segment));
         return position;
+    }
+
+    /** Starts at a range that a search for the offset has found, and goes no further than its end. */
+    void openAt(Payload.InFile range, long offset) {
+        enter(view.segments().indexOf(view.segmentOf(range.file())));
+        expectedOffset = UNKNOWN;
+        latestFirstOffset = offset;
+        scanner.over(range.file(), range.start(), range.start() + range.sizeBytes());
+    }
+
+    private void enter(int segmentIndex) {
+        segment = view.segments().get(segmentIndex);
+        segmentEndOffset = segment == view.lastSegment()
+                ? view.endOffset()
+                : view.segments().get(segmentIndex + 1).baseOffset();
     }
 
     /** Null at the end of the segment. */
@@ -53,8 +68,7 @@ final class CheckedBatches {
 
     /** The checksum leaves out the base offset and the leader epoch. */
     private boolean isInPlace(RecordBatch batch) {
-        boolean isFirstRead =
-                expectedOffset == UNKNOWN && (scanner.position() > 0 || batch.baseOffset() <= segment.baseOffset());
+        boolean isFirstRead = expectedOffset == UNKNOWN && batch.baseOffset() <= latestFirstOffset;
         boolean mayJump = isFirstRead || batch.baseOffset() <= view.sparseOffset();
         return (mayJump ? batch.baseOffset() >= expectedOffset : batch.baseOffset() == expectedOffset)
                 && batch.lastOffset() < segmentEndOffset

@@ -196,31 +196,12 @@ public final class LogReader {
         if (!(read(log, offset, limitOffset, REPLAY_BYTES, true).batches() instanceof Payload.InFile range)) {
             return List.of();
         }
-        ByteBuffer bytes = range.toBuffer();
+        // The window holds the whole range, so the batches stay as they are.
+        var checked = new CheckedBatches(log, new BatchScanner(ByteBuffer.allocate(range.sizeBytes())));
+        checked.openAt(range, offset);
         var batches = new ArrayList<RecordBatch>();
-        for (int at = 0; at < bytes.limit(); ) {
-            RecordBatch batch = soundBatchAt(bytes, at);
-            long expectedOffset =
-                    batches.isEmpty() ? offset : batches.get(batches.size() - 1).nextOffset();
-            // The checksum leaves out the base offset.
-            boolean isInPlace = batch != null
-                    && batch.baseOffset() <= Math.max(expectedOffset, log.sparseOffset())
-                    && (batches.isEmpty() || batch.baseOffset() >= expectedOffset);
-            if (!isInPlace) throw log.segmentOf(range.file()).damageAt(range.start() + at);
-            batches.add(batch);
-            at += batch.sizeBytes();
-        }
+        while (checked.readBytes() < range.sizeBytes()) batches.add(checked.next());
         return batches;
-    }
-
-    /** Null unless a whole batch is there, with the right checksum. */
-    private static RecordBatch soundBatchAt(ByteBuffer bytes, int at) {
-        int leftBytes = bytes.limit() - at;
-        if (leftBytes < RecordBatch.HEADER_BYTES) return null;
-        var header = new RecordBatch(bytes.slice(at, RecordBatch.HEADER_BYTES));
-        if (!header.hasSoundHeader() || header.sizeBytes() > leftBytes) return null;
-        var batch = new RecordBatch(bytes.slice(at, header.sizeBytes()));
-        return batch.checksumMatches() ? batch : null;
     }
 
     public Compression compression() {
