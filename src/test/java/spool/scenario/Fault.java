@@ -22,6 +22,7 @@ public enum Fault {
         node.machine().pause();
         faults.later(node.machine()::resume);
     }),
+    STARVED_THREADS((faults, node) -> node.machine().starveSomeThreads(faults.durationMs())),
     /** From the other nodes. Clients still reach it. */
     ISOLATION((faults, node) -> split(faults, List.of(node))),
     PARTITION((faults, node) -> split(faults, List.of(node, faults.anyNode()))),

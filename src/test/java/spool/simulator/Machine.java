@@ -85,6 +85,13 @@ public final class Machine {
         process.setPaused(true);
     }
 
+    /** Keeps some of the process's threads off the processor while the others run, as a busy machine does. */
+    public void starveSomeThreads(long durationMs) {
+        if (process == null) return;
+        tell("has some threads starved for " + durationMs + " ms");
+        process.starveSomeThreads(durationMs);
+    }
+
     public void resume() {
         if (process == null || !process.isPaused()) return;
         tell("resumes");

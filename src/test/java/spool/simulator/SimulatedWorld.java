@@ -125,6 +125,12 @@ public final class SimulatedWorld implements World {
         if (!paused) wakeAll();
     }
 
+    void starveSomeThreads(long durationMs) {
+        for (SimulatedThread thread : threads) {
+            if (simulation.random().nextInt(4) == 0) thread.blockUntil(simulation.nowUs() + 1000 * durationMs);
+        }
+    }
+
     void wakeAll() {
         threads.forEach(SimulatedThread::wake);
     }
