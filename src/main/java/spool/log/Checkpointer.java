@@ -15,7 +15,7 @@ import spool.runtime.Timer;
  * changed, saves its state, and then frees the journal's older generation. It runs on the commit loop.
  */
 final class Checkpointer {
-    private final LogStore.Resources resources;
+    private final StoreResources resources;
     private final LogStore.Options options;
     private final Loop loop;
     private final Journal journal;
@@ -30,7 +30,7 @@ final class Checkpointer {
     private boolean wantsRoom;
     private Runnable onClosed;
 
-    Checkpointer(LogStore.Resources resources, LogStore.Options options, Journal journal, CheckpointFile file) {
+    Checkpointer(StoreResources resources, LogStore.Options options, Journal journal, CheckpointFile file) {
         this.resources = resources;
         this.options = options;
         this.loop = resources.commitLoop();

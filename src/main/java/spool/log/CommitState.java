@@ -62,7 +62,7 @@ final class CommitState {
     }
 
     /** Makes all that has been written durable in its own files. */
-    void flushBatches(LogStore.Resources resources, Runnable onDone) {
+    void flushBatches(StoreResources resources, Runnable onDone) {
         LogView view = written;
         bytesSentToFiles = view.appendedBytes();
         flushFiles(resources, flusher -> flusher.flushBatches(view), () -> {
@@ -92,7 +92,7 @@ final class CommitState {
      * Runs a job on a disk thread, after this log's earlier ones, and then {@code onDone} on the commit loop. Two
      * flushes of a file must not overlap, because only one of them would hear of a failure.
      */
-    void flushFiles(LogStore.Resources resources, Consumer<LogFlusher> job, Runnable onDone) {
+    void flushFiles(StoreResources resources, Consumer<LogFlusher> job, Runnable onDone) {
         jobs.add(() -> {
             unlessDeleted(() -> job.accept(flusher));
             resources.commitLoop().execute(() -> {
@@ -105,7 +105,7 @@ final class CommitState {
         if (jobs.size() == 1) startJob(resources);
     }
 
-    private void startJob(LogStore.Resources resources) {
+    private void startJob(StoreResources resources) {
         resources.stalls().onJobStarted(this);
         resources.diskThreads().execute(jobs.element());
     }

@@ -3,14 +3,9 @@ package spool.log;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import spool.protocol.PartitionId;
-import spool.protocol.Uuids;
-import spool.runtime.Disk;
 import spool.runtime.Loop;
 import spool.runtime.OncePerTurn;
 
@@ -27,25 +22,22 @@ final class Committer {
      */
     private static final long TRICKLE_FACTOR = 4;
 
-    private final LogStore.Resources resources;
+    private final StoreResources resources;
     private final Loop loop;
-    private final Executor diskThreads;
-    private final Disk disk;
+
     private final Journal journal;
     private final Checkpointer checkpointer;
     private final int maxJournaledBytes;
     private final OncePerTurn round;
     private final List<CommitState> waiting = new ArrayList<>();
     private final List<CommitState> journaled = new ArrayList<>();
-    private final AtomicInteger logCount = new AtomicInteger();
-    private final AtomicLong scratchCount = new AtomicLong();
+
     private boolean isTrickling;
 
-    Committer(LogStore.Resources resources, Journal journal, Checkpointer checkpointer, int maxJournaledBytes) {
+    Committer(StoreResources resources, Journal journal, Checkpointer checkpointer, int maxJournaledBytes) {
         this.resources = resources;
         this.loop = resources.commitLoop();
-        this.diskThreads = resources.diskThreads();
-        this.disk = resources.disk();
+
         this.journal = journal;
         this.checkpointer = checkpointer;
         this.maxJournaledBytes = maxJournaledBytes;
@@ -74,18 +66,6 @@ final class Committer {
         loop.execute(() -> log.flushFiles(resources, job, () -> {}));
     }
 
-    Executor readThreads() {
-        return resources.readThreads();
-    }
-
-    DataDirectory directory() {
-        return resources.directory();
-    }
-
-    void inBackground(Runnable job) {
-        diskThreads.execute(job);
-    }
-
     /** Like {@link #save}, for a log that has lost its end. */
     void rewind(CommitState log, Log.Snapshot snapshot, Runnable cutFiles, Runnable onDone) {
         loop.execute(() -> log.rewind(snapshot.view(), journal.nextSequence()));
@@ -103,7 +83,9 @@ final class Committer {
     void remove(CommitState log, Path doomedDirectory, Runnable onDurable) {
         loop.execute(() -> checkpointer.forget(log, doomedDirectory != null, () -> {
             // No sooner, or a power cut could leave half of the files under the old name.
-            if (doomedDirectory != null) diskThreads.execute(() -> disk.deleteDirectory(doomedDirectory));
+            if (doomedDirectory != null) {
+                resources.diskThreads().execute(() -> resources.disk().deleteDirectory(doomedDirectory));
+            }
             onDurable.run();
         }));
     }
@@ -121,19 +103,8 @@ final class Committer {
         loop.execute(() -> checkpointer.remove(id, () -> {}));
     }
 
-    /** A new name, for files that recovery is to remove. */
-    Path scratchDirectory(PartitionId id) {
-        String name = Uuids.format(id.topicId()) + "-" + id.partition() + "-" + scratchCount.incrementAndGet();
-        return directory().path().resolve(name + LogFiles.DELETED);
-    }
-
-    Disk disk() {
-        return disk;
-    }
-
-    /** How many logs live here. Any thread may use it. */
-    AtomicInteger logCount() {
-        return logCount;
+    StoreResources resources() {
+        return resources;
     }
 
     private void enqueue(CommitState log) {
@@ -162,7 +133,7 @@ final class Committer {
         return sizeBytes <= maxJournaledBytes
                 && sizeBytes <= view.sizeOf(view.lastSegment())
                 && !checkpointer.isFarBehind()
-                && !directory().space().isFull();
+                && !resources.directory().space().isFull();
     }
 
     private void copyToJournal(CommitState log) {

@@ -35,10 +35,11 @@ public final class DiskSpace implements GuardedDisk.Guard {
 
     private final AtomicLong unwrittenBytes = new AtomicLong();
     private volatile boolean isFull;
+    private volatile long heldBytes; // Changed under this object's lock.
 
     // Guarded by this object's lock.
     private long reserveBytes;
-    private long heldBytes;
+
     private boolean isGrowing;
     private Executor diskThreads; // Null until it keeps a reserve, like the logger.
     private Logger logger;
@@ -110,6 +111,11 @@ public final class DiskSpace implements GuardedDisk.Guard {
     /** As of the last claim. */
     public boolean isFull() {
         return isFull;
+    }
+
+    /** What writes can still draw on if another program fills the disk. */
+    long heldBytes() {
+        return heldBytes;
     }
 
     private long bytesToHold() {

@@ -44,6 +44,7 @@ public final class Log {
     private long durableStartOffset;
     private long nextReportAtBytes;
     private boolean hasUntoldWrite;
+    private boolean mustWriteThrough;
     private boolean isCutting;
     private boolean isMoving;
     private boolean isDiscarding;
@@ -83,6 +84,12 @@ public final class Log {
         add(batch);
     }
 
+    /** For a batch of this turn that is to be acknowledged unflushed: it must at least outlast this process. */
+    public void writeThrough() {
+        mustWriteThrough = true;
+        write.request();
+    }
+
     /** Appends a batch that already has its offsets. */
     void add(RecordBatch batch) {
         check(!isDeleted && !isFrozen(), "a log takes no appends while it is frozen, or once deleted", spec.name());
@@ -96,15 +103,24 @@ public final class Log {
      * middle of one would act on a log that is about to be cut or frozen.
      */
     private void endTurn() {
-        write();
+        write(!mustWriteThrough && !config.appends().cachesWrites());
+        mustWriteThrough = false;
         if (!hasUntoldWrite) return;
         hasUntoldWrite = false;
         listener.run();
     }
 
     private void write() {
+        write(false);
+    }
+
+    private void write(boolean isLazy) {
         boolean hasBatches = writer.hasUnwritten();
-        writer.write();
+        if (isLazy) {
+            writer.writeLazily(home.store().tailBuffers());
+        } else {
+            writer.write();
+        }
         if (claimedBytes > 0) directory().space().onWritten(claimedBytes);
         claimedBytes = 0;
         if (!hasBatches) return;
@@ -350,6 +366,7 @@ public final class Log {
 
     public void reconfigure(TopicConfig newConfig) {
         config = newConfig;
+        if (config.appends().cachesWrites()) write();
         if (flushedOffset < view.endOffset() && !config.appends().cachesWrites()) {
             home.onWritten(view, true);
         }
@@ -408,11 +425,11 @@ public final class Log {
 
     /** For {@link ColdReads}. Any thread may ask, as for {@link #directory}. */
     public Executor readThreads() {
-        return home.committer().readThreads();
+        return home.store().readThreads();
     }
 
     public DataDirectory directory() {
-        return home.committer().directory();
+        return home.store().directory();
     }
 
     /** What a copy of this log could not learn from its batches, and needs to recognise a retry of a deleted one. */

@@ -116,7 +116,7 @@ public final class LogDirs {
                 .thenComparing(directory ->
                         directory.health().isStalled() || directory.space().isFull())
                 .thenComparing(directory ->
-                        stores.get(directory).committer().logCount().get());
+                        stores.get(directory).resources().logCount().get());
         return createIn(Collections.min(directories(), byFitness), spec);
     }
 
@@ -143,7 +143,7 @@ public final class LogDirs {
                 hasFailure = true;
                 continue;
             }
-            stores.get(directory).stalls().check(loop, stallLimitMs);
+            stores.get(directory).resources().stalls().check(loop, stallLimitMs);
             if (directory.health().isStalled() && stalled.add(directory)) {
                 logger.log(
                         Level.ERROR,

@@ -26,7 +26,7 @@ final class LogHome {
         this.committer = committer;
         this.state = new CommitState(log, flusher, log.view(), journalFrom);
         files.onDamage((segment, message) -> spec.owner().execute(() -> log.onDamage(segment, message)));
-        committer.logCount().incrementAndGet();
+        store().logCount().incrementAndGet();
     }
 
     void onWritten(LogView view, boolean wantsFlush) {
@@ -69,7 +69,7 @@ final class LogHome {
         };
         committer.save(state, snapshot, flusher -> files.unlessGone(rename), () -> {
             // On a full disk the room matters more than a fetch that is under way.
-            if (!dropped.isEmpty()) purgeAfter(committer.directory().space().isFull() ? 0 : lingerMs, dropped);
+            if (!dropped.isEmpty()) purgeAfter(store().directory().space().isFull() ? 0 : lingerMs, dropped);
             onDurable.run();
         });
     }
@@ -77,7 +77,7 @@ final class LogHome {
     private void purgeAfter(long delayMs, List<Segment> retired) {
         spec.owner().schedule(delayMs, () -> {
             retired.forEach(outgoing::remove);
-            committer.inBackground(() -> retired.forEach(files::purge));
+            store().diskThreads().execute(() -> retired.forEach(files::purge));
         });
     }
 
@@ -93,18 +93,18 @@ final class LogHome {
      */
     void vacate(List<Segment> segments, Runnable onDurable) {
         state.end();
-        committer.logCount().decrementAndGet();
+        store().logCount().decrementAndGet();
         segments.forEach(Segment::close);
         outgoing.forEach(Segment::close);
-        committer.remove(state, files.renameForDeletion(committer.scratchDirectory(spec.id())), onDurable);
+        committer.remove(state, files.renameForDeletion(store().scratchDirectory(spec.id())), onDurable);
     }
 
     LogFiles files() {
         return files;
     }
 
-    Committer committer() {
-        return committer;
+    StoreResources store() {
+        return committer.resources();
     }
 
     CommitState state() {

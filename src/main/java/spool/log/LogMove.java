@@ -34,7 +34,8 @@ public final class LogMove {
     private final Log log;
     private final Loop owner;
     private final LogHome source;
-    private final Committer target;
+    private final Committer committer;
+    private final StoreResources target;
     private final MovePace pace;
     private final LogCopy copy;
     private final Logger logger;
@@ -45,11 +46,12 @@ public final class LogMove {
     private Timer deadline = Timer.NONE;
     private volatile Stage stage = Stage.COPYING;
 
-    LogMove(Log log, Committer target, MovePace pace, long maxFrozenMs, Logger logger) {
+    LogMove(Log log, Committer committer, MovePace pace, long maxFrozenMs, Logger logger) {
         this.log = log;
         this.owner = log.spec().owner();
         this.source = log.home();
-        this.target = target;
+        this.committer = committer;
+        this.target = committer.resources();
         this.pace = pace;
         this.maxFrozenMs = maxFrozenMs;
         this.logger = logger;
@@ -102,7 +104,8 @@ public final class LogMove {
         inBackground(complete, result -> {
             if (result < 0) giveUp("its files were closed");
             if (stage != Stage.FROZEN) return;
-            target.adopt(snapshot.checkpoint(), journalFrom -> owner.execute(() -> switchOver(snapshot, journalFrom)));
+            committer.adopt(
+                    snapshot.checkpoint(), journalFrom -> owner.execute(() -> switchOver(snapshot, journalFrom)));
         });
     }
 
@@ -119,8 +122,8 @@ public final class LogMove {
         stage = Stage.SWITCHED;
         deadline.cancel();
         sourceSegments = snapshot.view().segments();
-        log.moveTo(files, target, snapshot.checkpoint(), journalFrom);
-        target.inBackground(() -> {
+        log.moveTo(files, committer, snapshot.checkpoint(), journalFrom);
+        target.diskThreads().execute(() -> {
             target.disk().flushDirectory(target().path());
             owner.execute(this::leaveSource);
         });
@@ -130,7 +133,7 @@ public final class LogMove {
         if (stage != Stage.SWITCHED) return;
         stage = Stage.LEAVING;
         source.vacate(sourceSegments, () -> owner.execute(this::finish));
-        if (source.committer().directory().health().hasFailed()) finish();
+        if (source.store().directory().health().hasFailed()) finish();
     }
 
     private void finish() {
@@ -166,7 +169,7 @@ public final class LogMove {
 
     /** Work that was handed to a directory that has failed will never be finished. */
     public void onFailed(DataDirectory directory) {
-        boolean isSource = directory == source.committer().directory();
+        boolean isSource = directory == source.store().directory();
         if (isSource || directory == target()) giveUp(directory.path() + " has failed");
         if (isSource && stage == Stage.LEAVING) finish();
     }
@@ -183,7 +186,7 @@ public final class LogMove {
         deadline.cancel();
         if (!isCopyInUse) discardCopy();
         if (was == Stage.FROZEN) {
-            target.disown(log.spec().id());
+            committer.disown(log.spec().id());
             log.thaw();
         }
         return true;
@@ -195,7 +198,7 @@ public final class LogMove {
     }
 
     private void discardCopy() {
-        target.inBackground(copy::discard);
+        target.diskThreads().execute(copy::discard);
     }
 
     /** Any thread may ask, as for those that follow. */

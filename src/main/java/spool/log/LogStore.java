@@ -1,6 +1,5 @@
 package spool.log;
 
-import java.lang.System.Logger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,17 +11,11 @@ import spool.config.BrokerConfig;
 import spool.config.BrokerSettings;
 import spool.protocol.PartitionId;
 import spool.protocol.TopicPartition;
-import spool.runtime.Disk;
-import spool.runtime.GuardedDisk;
-import spool.runtime.Loop;
 import spool.runtime.World;
 
 /** The logs of one directory, and the journal and checkpoint file that they share. Any thread may call it. */
 public final class LogStore {
     public static final TopicPartition METADATA_PARTITION = new TopicPartition("__cluster_metadata", 0);
-
-    /** Apart from those that flush, so that no number of consumers with old offsets can hold up a commit. */
-    private static final int READ_THREADS = 4;
 
     /** The metadata log and the partitions may share a directory, so each kind of store has its own file names. */
     public enum Kind {
@@ -67,50 +60,7 @@ public final class LogStore {
         }
     }
 
-    /**
-     * The disk and the threads that a store's parts share. Those of a store of partitions stop when their directory
-     * fails.
-     */
-    record Resources(
-            Disk disk,
-            Loop commitLoop,
-            Executor diskThreads,
-            Executor readThreads,
-            DataDirectory directory,
-            StallWatch stalls,
-            FlushTimer flushTimer,
-            Logger logger) {
-        static Resources of(World world, Executor diskThreads, Options options) {
-            DataDirectory directory = options.directory();
-            Loop loop = world.startLoop(options.kind().label() + "-committer");
-            var timer = new FlushTimer(world, directory.flushTimes(options.kind()));
-            // A node can't go on without its metadata log, so a failure of that is left to stop it.
-            if (options.kind() == Kind.METADATA) {
-                return new Resources(
-                        directory.disk(),
-                        loop,
-                        diskThreads,
-                        diskThreads,
-                        directory,
-                        new StallWatch(directory, loop),
-                        timer,
-                        world.logger());
-            }
-            DirectoryHealth health = directory.health();
-            Loop guarded = health.guard(loop);
-            return new Resources(
-                    new GuardedDisk(directory.disk(), health),
-                    guarded,
-                    health.guard(diskThreads),
-                    world.startPool("reader", READ_THREADS),
-                    directory,
-                    new StallWatch(directory, guarded),
-                    timer,
-                    world.logger());
-        }
-    }
-
-    private final Resources resources;
+    private final StoreResources resources;
     private final Options options;
     private final Journal journal;
     private final CheckpointFile checkpoints;
@@ -120,7 +70,7 @@ public final class LogStore {
     public LogStore(World world, Executor diskThreads, Options options) {
         Path root = options.directory().path();
         this.options = options;
-        this.resources = Resources.of(world, diskThreads, options);
+        this.resources = StoreResources.of(world, diskThreads, options);
         this.journal = new Journal(
                 resources.disk(),
                 options.kind().journalIn(root),
@@ -175,8 +125,8 @@ public final class LogStore {
         return new Log(spec, new LogFlusher(files, LogCheckpoint.DEFAULT), contents, committer, 0);
     }
 
-    StallWatch stalls() {
-        return resources.stalls();
+    StoreResources resources() {
+        return resources;
     }
 
     Committer committer() {

@@ -13,7 +13,7 @@ final class Segment {
     private final long baseOffset;
     private final long generation;
     private final LogFiles files;
-    private final DiskFile file;
+    private final SegmentFile file;
     private final Index offsets;
     private final Index times;
     private final Warmth warmth;
@@ -62,7 +62,7 @@ final class Segment {
         this.generation = state.generation();
         this.createdWallMs = state.createdWallMs();
         this.files = files;
-        this.file = file;
+        this.file = new SegmentFile(file);
         this.offsets = new Index(offsetFile, Integer.BYTES, state.offsetEntries());
         this.times = new Index(timeFile, Long.BYTES, state.timeEntries());
         this.sizeBytes = state.sizeBytes();
@@ -270,7 +270,7 @@ final class Segment {
         return generation;
     }
 
-    DiskFile file() {
+    SegmentFile file() {
         return file;
     }
 

@@ -6,16 +6,25 @@ import java.util.List;
 import spool.config.TopicConfig;
 import spool.record.RecordBatch;
 import spool.runtime.DiskFile;
+import spool.runtime.Timer;
 
 /**
  * Puts a log's new batches in its active segment, and starts the next segment when that one is full or old. Batches
  * stay in their requests' buffers until {@link #write}, so that a turn's batches cost one system call and no copy.
  */
 final class SegmentWriter {
+    /** A log is busy if its writes are no further apart than this. Only then would a buffer have anything to gather. */
+    private static final int BUSY_MS = 10;
+
+    /** The longest that a tool which reads the file may have to wait for a batch. */
+    private static final int MAX_BUFFERED_MS = 100;
+
     private final LogSpec spec;
     private final LogContents contents;
     private final List<ByteBuffer> unwritten = new ArrayList<>();
     private int unwrittenBytes;
+    private long busyUntilMs = Long.MIN_VALUE;
+    private Timer bufferTimer = Timer.NONE;
 
     SegmentWriter(LogSpec spec, LogContents contents) {
         this.spec = spec;
@@ -33,11 +42,34 @@ final class SegmentWriter {
         return !unwritten.isEmpty();
     }
 
+    /** Leaves every batch with the system, where it outlasts this process. */
     void write() {
+        if (contents.activeSegment() != null) contents.activeSegment().file().stopBuffering();
+        append();
+    }
+
+    /** For batches that nobody will be told are stored until the journal has them. They may stay in memory. */
+    void writeLazily(TailBuffers buffers) {
         if (unwritten.isEmpty()) return;
-        Segment active = contents.activeSegment();
-        active.file().write(active.sizeBytes() - unwrittenBytes, unwritten.toArray(new ByteBuffer[0]));
+        SegmentFile file = contents.activeSegment().file();
+        if (unwrittenBytes >= buffers.sizeBytes()) {
+            file.stopBuffering();
+        } else if (spec.owner().nowMs() <= busyUntilMs && file.startBuffering(buffers, endPosition())) {
+            bufferTimer.cancel();
+            bufferTimer = spec.owner().schedule(MAX_BUFFERED_MS, file::stopBuffering);
+        }
+        busyUntilMs = spec.owner().nowMs() + BUSY_MS;
+        append();
+    }
+
+    private void append() {
+        if (unwritten.isEmpty()) return;
+        contents.activeSegment().file().write(endPosition(), unwritten.toArray(new ByteBuffer[0]));
         dropUnwritten();
+    }
+
+    private int endPosition() {
+        return contents.activeSegment().sizeBytes() - unwrittenBytes;
     }
 
     void dropUnwritten() {

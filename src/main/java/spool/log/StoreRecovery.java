@@ -28,7 +28,7 @@ final class StoreRecovery {
     private static final int SCAN_BYTES = 256 * 1024;
     private static final int MAX_RUN = 64;
 
-    private final LogStore.Resources resources;
+    private final StoreResources resources;
     private final LogStore.Options options;
     private final Disk disk;
     private final Path root;
@@ -39,8 +39,7 @@ final class StoreRecovery {
     private final CheckpointFile checkpoints;
     private Map<PartitionId, LogCheckpoint> checkpointed;
 
-    StoreRecovery(
-            LogStore.Resources resources, LogStore.Options options, CheckpointFile checkpoints, List<LogSpec> specs) {
+    StoreRecovery(StoreResources resources, LogStore.Options options, CheckpointFile checkpoints, List<LogSpec> specs) {
         this.resources = resources;
         this.options = options;
         this.disk = resources.disk();

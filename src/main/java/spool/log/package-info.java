@@ -16,7 +16,7 @@
  * <p><b>Read first:</b> {@link spool.log.Log}, and then whichever path you came for.
  *
  * <ul>
- *   <li>A write: {@code SegmentWriter}, {@code Committer}, {@code Journal}, {@code Checkpointer}.
+ *   <li>A write: {@code SegmentWriter}, {@code SegmentFile}, {@code Committer}, {@code Journal}, {@code Checkpointer}.
  *   <li>A read: {@link spool.log.LogReader}, {@code Segment}, {@code Index}, {@link spool.log.ColdReads}.
  *   <li>A start: {@link spool.log.LogDirs}, {@code StoreRecovery}, {@code LogRecovery}.
  *   <li>Compaction: {@link spool.log.Compaction} says when, {@code CompactionPass} how, {@code BatchFilter} what stays.

@@ -105,6 +105,7 @@ final class LeaderReplica {
         long appendTimeMs = log.config().appends().usesLogAppendTime() ? maxTimestamp : RecordBatch.NO_TIMESTAMP;
         var stored = new Append.Stored(baseOffset, appendTimeMs, log.view().startOffset());
         boolean needsCommit = append.acks() == Acks.ALL;
+        if (!needsCommit) log.writeThrough();
         if (lastOffset < (needsCommit ? log.highWatermark() : writtenOffset())) {
             append.onStored(stored);
         } else {
