@@ -9,8 +9,10 @@ import java.util.Optional;
 import spool.config.BrokerConfig;
 import spool.config.TopicConfig;
 import spool.metadata.MetadataImage;
+import spool.metadata.MetadataRecord.Addition;
 import spool.metadata.MetadataRecord.PartitionState;
 import spool.metadata.Reassignment;
+import spool.metadata.Soundness;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
@@ -51,8 +53,9 @@ final class Reassignments {
         List<Integer> original = new Reassignment(before).original();
         Placement.checkNotDraining(image, only(target, id -> !before.replicas().contains(id)));
         // What an earlier target added goes at once, unless the partition may be relying on it.
-        List<Integer> removing =
-                only(before.replicas(), id -> !target.contains(id) && (original.contains(id) || mayRelyOn(before, id)));
+        List<Integer> removing = only(
+                before.replicas(),
+                id -> !target.contains(id) && (original.contains(id) || new Soundness(before).mayRelyOn(id)));
         var replicas = new ArrayList<>(target);
         replicas.addAll(removing);
         TopicConfig rules = image.configOf(before, config);
@@ -60,10 +63,18 @@ final class Reassignments {
                 .withOriginal(original)
                 .withAdding(only(target, id -> !original.contains(id)))
                 .withRemoving(removing)
+                .withAdditions(additions(before, only(replicas, id -> !original.contains(id))))
                 .withIsMoveAutomatic(origin == Origin.AUTOMATIC)
                 .withIsPlacedByHand(before.isPlacedByHand() || origin == Origin.OPERATOR);
         boolean isOnlyReordered = after.adding().isEmpty() && removing.isEmpty();
         return isOnlyReordered ? settled(after, target, rules) : completed(after, rules);
+    }
+
+    private static List<Addition> additions(PartitionState before, List<Integer> brokerIds) {
+        var earlier = new Reassignment(before);
+        return brokerIds.stream()
+                .map(id -> new Addition(id, earlier.addedInEpoch(id).orElse(before.leaderEpoch())))
+                .toList();
     }
 
     /**
@@ -101,6 +112,7 @@ final class Reassignments {
                 .withOriginal(List.of())
                 .withAdding(List.of())
                 .withRemoving(List.of())
+                .withAdditions(List.of())
                 .withIsMoveAutomatic(false);
         after = Elections.withIsr(after, after.isr(), rules);
         if (after.isr().contains(after.leader())) return after;
@@ -115,13 +127,5 @@ final class Reassignments {
                 .withLastKnownElr(only(replicas, state.lastKnownElr()::contains))
                 .withOffline(only(replicas, state.offline()::contains))
                 .withDamaged(only(replicas, state.damaged()::contains));
-    }
-
-    /** If no replica is sure to have every record, any log may turn out to be the best that is left. */
-    private static boolean mayRelyOn(PartitionState state, int brokerId) {
-        return (state.isr().isEmpty() && state.elr().isEmpty())
-                || state.isr().contains(brokerId)
-                || state.elr().contains(brokerId)
-                || state.lastKnownElr().contains(brokerId);
     }
 }

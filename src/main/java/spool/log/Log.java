@@ -208,12 +208,15 @@ public final class Log {
     }
 
     /**
-     * For an empty log that a move has added. A directory that had failed may still hold the replica that this broker
-     * had before, and the epoch tells recovery which of the two counts. Appends must wait, as for {@link #truncateTo}.
+     * For a replica that a move has added, from the next checkpoint on. A directory that had failed may still hold the
+     * one that this broker had before, and the epoch tells recovery which of the two counts.
      */
     public void markAdded(int leaderEpoch) {
         contents.setAddedInEpoch(leaderEpoch);
-        restartAt(0, RecordBatch.NO_LEADER_EPOCH);
+    }
+
+    public int addedInEpoch() {
+        return contents.addedInEpoch();
     }
 
     /** Makes the files follow the contents, which have already lost their end. */

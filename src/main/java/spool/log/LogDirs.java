@@ -84,8 +84,8 @@ public final class LogDirs {
     }
 
     private static Log choose(Log one, Log other) {
-        Log later = one.contents().addedInEpoch() > other.contents().addedInEpoch() ? one : other;
-        boolean areOfOneAge = one.contents().addedInEpoch() == other.contents().addedInEpoch();
+        Log later = one.addedInEpoch() > other.addedInEpoch() ? one : other;
+        boolean areOfOneAge = one.addedInEpoch() == other.addedInEpoch();
         if (!areOfOneAge && later.isUsable()) return later;
         // A checkpoint with no files is only the trace of a log that has gone to the other directory.
         if (!one.files().exist() || !other.files().exist()) return one.files().exist() ? one : other;

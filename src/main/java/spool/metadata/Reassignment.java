@@ -1,7 +1,9 @@
 package spool.metadata;
 
 import java.util.List;
+import java.util.OptionalInt;
 import spool.config.TopicConfig;
+import spool.metadata.MetadataRecord.Addition;
 import spool.metadata.MetadataRecord.PartitionState;
 
 /** What a partition's state says of its move to other brokers. While one is under way it has both sets of replicas. */
@@ -19,6 +21,14 @@ public record Reassignment(PartitionState state) {
     public List<Integer> target() {
         return state.replicas()
                 .subList(0, state.replicas().size() - state.removing().size());
+    }
+
+    /** The leader epoch in which the move that is under way added a replica, if it did. */
+    public OptionalInt addedInEpoch(int brokerId) {
+        return state.additions().stream()
+                .filter(addition -> addition.brokerId() == brokerId)
+                .mapToInt(Addition::leaderEpoch)
+                .findFirst();
     }
 
     /** It is judged against the original replicas, so that those that a move adds do not raise it. */

@@ -8,4 +8,12 @@ public record Soundness(PartitionState state) {
     public boolean isSound(int brokerId) {
         return !state.offline().contains(brokerId) && !state.damaged().contains(brokerId);
     }
+
+    /** If no replica is sure to have every record, any log may turn out to be the best that is left. */
+    public boolean mayRelyOn(int brokerId) {
+        return (state.isr().isEmpty() && state.elr().isEmpty())
+                || state.isr().contains(brokerId)
+                || state.elr().contains(brokerId)
+                || state.lastKnownElr().contains(brokerId);
+    }
 }

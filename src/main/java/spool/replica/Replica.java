@@ -15,6 +15,7 @@ import spool.log.LogDirs;
 import spool.log.LogMove;
 import spool.log.Retention;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.Reassignment;
 import spool.metadata.Soundness;
 import spool.metadata.TopicImage;
 import spool.protocol.ApiException;
@@ -22,6 +23,7 @@ import spool.protocol.DescribeProducers;
 import spool.protocol.ErrorCode;
 import spool.protocol.ReplicaFetch;
 import spool.protocol.ReplicaReport;
+import spool.record.RecordBatch;
 import spool.replica.ReplicaView.Role;
 
 /**
@@ -55,8 +57,6 @@ public final class Replica {
         view = new ReplicaView(
                 role, state.leaderEpoch(), log.view(), log.highWatermark(), log.lastStableOffset(), log.endOffset(), 0);
         worker.loop().execute(() -> {
-            boolean isEmpty = log.isUsable() && log.endOffset() == 0;
-            if (isEmpty && state.adding().contains(host.brokerId())) log.markAdded(state.leaderEpoch());
             log.listen(this::onChange);
             onChange();
         });
@@ -211,11 +211,26 @@ public final class Replica {
     /** A truncation that an earlier role began is finished first. */
     private void takeRole() {
         if (isGone || isStopping || log.isFrozen() || state.leader() == TopicImage.NO_LEADER) return;
+        if (startsAfresh()) return;
         if (state.leader() == host.brokerId()) {
             leader = new LeaderReplica(host, worker, log, state);
         } else {
             follower = new FollowerReplica(host, worker, log, state, this::onChange);
         }
+    }
+
+    /**
+     * A broker that was away may have missed being removed and added again. Meanwhile no tombstone waited for it, so
+     * its old log could bring deleted keys back.
+     */
+    private boolean startsAfresh() {
+        int epoch = new Reassignment(state).addedInEpoch(host.brokerId()).orElse(RecordBatch.NO_LEADER_EPOCH);
+        if (epoch <= log.addedInEpoch()) return false;
+        // One that has caught up since has only lost its mark, with its checkpoint.
+        boolean isKept = log.endOffset() > 0 && new Soundness(state).mayRelyOn(host.brokerId());
+        log.markAdded(epoch);
+        if (!isKept) log.restartAt(0, RecordBatch.NO_LEADER_EPOCH);
+        return !isKept;
     }
 
     private void endRole() {

@@ -102,13 +102,14 @@ public final class CommitLedger {
 
     static List<Entry> read(LogReader reader, LogView log, long fromOffset, long limitOffset) {
         var entries = new ArrayList<Entry>();
-        for (long offset = fromOffset; offset < limitOffset; offset = fromOffset + entries.size()) {
+        for (long offset = fromOffset; offset < limitOffset; ) {
             List<RecordBatch> batches = reader.readBatches(log, offset, limitOffset);
             check(!batches.isEmpty(), "a high watermark lies between batches", limitOffset);
             for (RecordBatch batch : batches) {
                 for (RecordCursor record = batch.records(reader.compression()); record.next(); ) {
                     if (record.offset() >= offset) entries.add(new Entry(batch.leaderEpoch(), record.value()));
                 }
+                offset = batch.nextOffset();
             }
         }
         return entries;

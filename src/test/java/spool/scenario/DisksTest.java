@@ -334,6 +334,7 @@ class DisksTest {
         cluster.createTopic("orders", 2, Map.of());
         writer = new NumberedWriter(cluster, Map.of("linger.ms", "0"));
         writeSome();
+        cluster.simulation().runFor(100); // Until the segments hold it all.
         return cluster.brokers().get(0);
     }
 

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import spool.client.ReassignmentAdmin;
 import spool.metadata.BrokerState;
 import spool.metadata.MetadataRecord.PartitionState;
@@ -16,6 +18,7 @@ import spool.protocol.ApiError;
 import spool.protocol.ErrorCode;
 import spool.protocol.ListPartitionReassignments;
 import spool.protocol.TopicPartition;
+import spool.simulator.Machine;
 
 /** Partitions moving between brokers 2 to 6. Node 1 is the controller. */
 class ReassignmentTest {
@@ -34,6 +37,38 @@ class ReassignmentTest {
             orders.awaitReplicas(target);
         }
         writer.verify();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void replicaThatMissedBeingRemovedAndAddedAgainBringsNoDeletedKeyBack(boolean isRestarted) {
+        var table = new StoryPartition(
+                cluster,
+                "table",
+                List.of(2, 3, 4),
+                Map.of("cleanup.policy", "compact", "delete.retention.ms", "0", "max.compaction.lag.ms", "100"));
+        table.set("deleted", "old");
+        Machine away = cluster.node(4).machine();
+        if (isRestarted) {
+            away.kill();
+        } else {
+            away.pause();
+        }
+        table.moveTo(2, 3);
+        table.set("deleted", null);
+        table.set("kept", "new");
+        cluster.simulation().runFor(60_000);
+        assertThat(table.logOn(cluster.node(2))).containsExactly("new");
+
+        table.moveTo(2, 3, 4);
+        if (isRestarted) {
+            cluster.node(4).start();
+        } else {
+            away.resume();
+        }
+        table.awaitReplicas(List.of(2, 3, 4));
+
+        assertThat(table.logOn(cluster.node(4))).containsExactly("new");
     }
 
     @Test

@@ -36,7 +36,7 @@ public final class Simulate {
         try {
             run.perform();
         } catch (AssertionError e) {
-            System.out.println(headline(e));
+            System.out.println(e.getCause() == null ? e.getMessage() : headline(e));
             if (e.getCause() != null) e.getCause().printStackTrace(System.out);
             System.exit(1);
         }

@@ -39,13 +39,25 @@ public final class StoryPartition {
 
     /** Waits for the acknowledgement. */
     public void produce(String acks, String value) {
-        CompletableFuture<RecordMetadata> result = beginProduce(acks, value);
+        await(beginProduce(acks, value));
+    }
+
+    /** @param value null for a tombstone */
+    public void set(String key, String value) {
+        await(send(ALL, key.getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8)));
+    }
+
+    private void await(CompletableFuture<RecordMetadata> result) {
         cluster.runUntil("a record is acknowledged", result::isDone);
         result.join();
     }
 
     /** Through a producer of its own, which keeps trying. */
     public CompletableFuture<RecordMetadata> beginProduce(String acks, String value) {
+        return send(acks, null, value.getBytes(UTF_8));
+    }
+
+    private CompletableFuture<RecordMetadata> send(String acks, byte[] key, byte[] value) {
         return cluster.begin(() -> {
             KafkaProducer producer = cluster.newProducer(Map.of(
                     "acks",
@@ -56,7 +68,7 @@ public final class StoryPartition {
                     "0",
                     "request.timeout.ms",
                     "1000"));
-            return producer.send(ProducerRecord.of(name, null, value.getBytes(UTF_8)))
+            return producer.send(ProducerRecord.of(name, key, value))
                     .whenComplete((written, failure) -> cluster.clientLoop().execute(producer::abort));
         });
     }
