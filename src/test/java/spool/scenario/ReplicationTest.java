@@ -121,6 +121,28 @@ class ReplicationTest {
     }
 
     @Test
+    void replicaThatFindsDamageWhereItMustTruncateIsCopiedAgain() {
+        StoryPartition orders = create(NEEDS_BOTH, a, b);
+        long strandedAt = a.replica(orders.name()).view().log().sizeBytes();
+        cut(a, b);
+        orders.produce(LEADER, "stranded");
+        a.stop();
+        orders.awaitLeader(b);
+        cluster.runUntil("it has stopped", () -> !a.machine().isRunning());
+        orders.produce(LEADER, "shipped");
+        int magicAt = 16;
+        a.disk().flipBit(a.file("orders-0/00000000000000000000.log"), strandedAt + magicAt);
+        a.noteRotIn(a.file("orders-0"));
+
+        network.heal();
+        a.start();
+        cluster.awaitWhole(30_000);
+
+        assertThat(simulation.story().toString()).contains("Can't truncate orders-0");
+        assertThat(orders.logOn(a)).containsExactly("paid", "shipped");
+    }
+
+    @Test
     void replicaWhoseWholeLogWasNeverCommittedEndsUpEmpty() {
         var orders = new StoryPartition(cluster, "orders", List.of(a.id(), b.id()), NEEDS_BOTH);
         cut(a, b);

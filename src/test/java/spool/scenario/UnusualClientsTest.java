@@ -8,11 +8,14 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import spool.client.ProducerRecord;
+import spool.client.TransactionalProducer;
 import spool.metadata.TopicImage;
 import spool.metadata.TopicNames;
 import spool.protocol.Api;
 import spool.protocol.ErrorCode;
 import spool.protocol.Fetch;
+import spool.protocol.ListOffsets;
 import spool.protocol.Message;
 import spool.protocol.Payload;
 import spool.protocol.Produce;
@@ -64,6 +67,53 @@ class UnusualClientsTest {
 
         assertThat(produce(4, null, batch)).isEqualTo(ErrorCode.KAFKA_STORAGE_ERROR);
         assertThat(produce(3, null, batch)).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6, KAFKA_STORAGE_ERROR", "5, NOT_LEADER_OR_FOLLOWER"})
+    void consumerThatKnowsNoStorageErrorIsToldToLookForTheLeader(int version, ErrorCode expected) {
+        start(1, List.of(1));
+        SimulatedNode node = cluster.node(1);
+        cluster.simulation().runFor(11_000); // Until the record is no longer taken to be in memory.
+        node.disk().flipBit(node.file("orders-0/00000000000000000000.log"), RecordBatch.HEADER_BYTES);
+        node.disk().evict(path -> false, 0);
+
+        assertThat(fetch(version, fetchFrom(0)).errorCode()).isEqualTo(expected);
+    }
+
+    @Test
+    void latestTimeIsFoundInsideABatchAndHiddenWhileItsTransactionIsOpen() {
+        start(1, List.of(1));
+        long peakMs = cluster.clientLoop().wallMs() + 60_000;
+        TransactionalProducer producer = cluster.newTransactionalProducer(Map.of("transactional.id", "teller"));
+        cluster.await("it has its id", producer::init);
+        cluster.await("a batch is stored", () -> {
+            for (long timeMs : List.of(peakMs - 2, peakMs, peakMs - 1)) {
+                producer.send(new ProducerRecord("orders", 0, timeMs, null, new byte[1], List.of()));
+            }
+            return producer.flush();
+        });
+        assertThat(List.of(offsetOfLatestTime(false), offsetOfLatestTime(true))).containsExactly(2L, -1L);
+
+        cluster.node(1).machine().powerCut();
+        cluster.start();
+        orders.awaitLeader(cluster.node(1));
+        assertThat(List.of(offsetOfLatestTime(false), offsetOfLatestTime(true))).containsExactly(2L, -1L);
+
+        cluster.await("it commits", producer::commit);
+        cluster.simulation().runFor(100);
+        assertThat(offsetOfLatestTime(true)).isEqualTo(2);
+    }
+
+    private long offsetOfLatestTime(boolean onlyCommitted) {
+        var query = new ListOffsets.TopicQuery("orders", List.of(ListOffsets.PartitionQuery.DEFAULT.withTimestamp(-3)));
+        var request = ListOffsets.Request.DEFAULT
+                .withIsolationLevel(onlyCommitted ? 1 : 0)
+                .withTopics(List.of(query));
+        ListOffsets.PartitionResult result =
+                call(ListOffsets.API, request).topics().get(0).partitions().get(0);
+        assertThat(result.errorCode()).isEqualTo(ErrorCode.NONE);
+        return result.offset();
     }
 
     @ParameterizedTest
