@@ -37,7 +37,8 @@ final class Spy {
             Set.of(World.class, Loop.class, Reactor.class, Executor.class, Disk.class, DiskFile.class);
 
     /** They only pass a call on, so the class that called them is the one to name. */
-    private static final Set<String> GO_BETWEENS = Set.of("DiskSpace", "DirectoryHealth", "FrameFile", "Payload");
+    private static final Set<String> GO_BETWEENS =
+            Set.of("SegmentFile", "DiskSpace", "DirectoryHealth", "FrameFile", "Payload");
 
     private final String word;
     private final Set<String> wakers;

@@ -21,8 +21,16 @@ final class WatchedNode implements AutoCloseable {
     private final Node node;
 
     WatchedNode(Spy spy) throws IOException {
-        var settings =
-                Map.of("listeners", "PLAINTEXT://127.0.0.1:0", "log.dirs", directory.toString(), "num.io.threads", "1");
+        var settings = Map.of(
+                "listeners",
+                "PLAINTEXT://127.0.0.1:0",
+                "log.dirs",
+                directory.toString(),
+                "num.io.threads",
+                "1",
+                // Then no write gathers in memory, as it otherwise does if it happens to come soon after another.
+                "log.dir.reserve.bytes",
+                "0");
         var ready = new CompletableFuture<Void>();
         node = Node.start(spy.on(world), new BrokerConfig(settings), () -> ready.complete(null));
         ready.orTimeout(1, TimeUnit.MINUTES).join();

@@ -17,7 +17,7 @@ final class SegmentWriter {
     private static final int BUSY_MS = 10;
 
     /** The longest that a tool which reads the file may have to wait for a batch. */
-    private static final int MAX_BUFFERED_MS = 100;
+    private static final int MAX_BUFFERED_MS = 20;
 
     private final LogSpec spec;
     private final LogContents contents;

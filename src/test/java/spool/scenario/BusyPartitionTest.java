@@ -52,10 +52,10 @@ class BusyPartitionTest {
     }
 
     @Test
-    void segmentIsWholeATenthOfASecondLater() {
+    void segmentIsWholeBeforeAToolCouldStartToReadIt() {
         produce(StoryPartition.ALL, false);
 
-        cluster.simulation().runFor(100);
+        cluster.simulation().runFor(20);
 
         assertThat(bytesOnlyInMemory()).isZero();
     }

@@ -15,6 +15,7 @@ import spool.log.LogReader;
 import spool.log.LogView;
 import spool.metadata.MetadataImage;
 import spool.metadata.MetadataRecord.PartitionState;
+import spool.metadata.Reassignment;
 import spool.metadata.TopicImage;
 import spool.protocol.PartitionId;
 import spool.protocol.TopicPartition;
@@ -175,10 +176,17 @@ public final class CommitLedger {
                     "a log's start, last stable offset, high watermark and end are in that order",
                     this);
             if (isExcused.test(history.topic)) return;
+            // A replica that a move adds starts from nothing, even if it had the partition before.
+            if (log.endOffset() == 0 && isBeingAdded()) readOffset = 0;
             check(view.highWatermark() >= readOffset, "a high watermark never falls", this);
             readOffset = Math.max(readOffset, log.startOffset());
             for (Entry entry : read(reader, log, readOffset, view.highWatermark())) enter((int) readOffset++, entry);
             checkElectable(history);
+        }
+
+        private boolean isBeingAdded() {
+            PartitionState state = node.replicas().image().partition(history.id.topicId(), history.id.partition());
+            return state == null || !new Reassignment(state).original().contains(node.id());
         }
 
         private void enter(int offset, Entry entry) {

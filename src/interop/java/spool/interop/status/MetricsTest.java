@@ -26,7 +26,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import spool.harness.Checkout;
 import spool.harness.Cluster;
-import spool.harness.Io;
 import spool.harness.Scratch;
 import spool.interop.Batches;
 import spool.interop.JavaClients;
@@ -50,9 +49,7 @@ class MetricsTest {
             for (int i = 0; i < 5; i++) topic.append(0, Batches.of("coffee", "tea"));
             topic.fetch(Topic.from(0, 4));
             topic.fetch(Topic.from(0, 99));
-            double batchBytes = Io.unchecked(() ->
-                            Files.size(cluster.broker().dataDirectory().resolve("orders-0/00000000000000000000.log")))
-                    / 5.0;
+            double batchBytes = Batches.of("coffee", "tea").sizeBytes();
 
             Map<String, Double> metrics = site.awaitListening().metrics();
 
