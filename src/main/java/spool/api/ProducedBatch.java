@@ -2,7 +2,6 @@ package spool.api;
 
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import spool.config.TopicConfig;
 import spool.log.BatchValidator;
@@ -102,8 +101,7 @@ final class ProducedBatch implements Append, Runnable {
 
     @Override
     public RecordBatch batch(Worker worker, TopicConfig config) {
-        ByteBuffer bytes =
-                Objects.requireNonNullElse(data.records(), Payload.EMPTY).toBuffer();
+        ByteBuffer bytes = data.records() instanceof Payload.InMemory sent ? sent.bytes() : Payload.EMPTY.toBuffer();
         boolean allowsZstd = call.version() >= FIRST_ZSTD_VERSION;
         RecordBatch batch = worker.validator()
                 .validate(bytes, config, allowsZstd, worker.loop().wallMs());

@@ -74,8 +74,11 @@ public final class WireWriter {
         byte[] encoded = value == null ? null : value.getBytes(UTF_8);
         int length = value == null ? -1 : encoded.length;
         require(length <= Short.MAX_VALUE, "be at most 32,767 bytes long");
-        if (flexible) unsignedVarint(length + 1);
-        else int16(length);
+        if (flexible) {
+            unsignedVarint(length + 1);
+        } else {
+            int16(length);
+        }
         if (value != null) room(length).put(encoded);
     }
 
@@ -91,10 +94,10 @@ public final class WireWriter {
         splices.add(new Splice(bytes.position(), value));
     }
 
-    /** Returns whether there is an array, whose items must follow. */
+    /** Returns whether there are items, which must follow. */
     public boolean arrayLength(List<?> items, boolean flexible, boolean nullable) {
         length(items == null ? -1 : items.size(), flexible, nullable);
-        return items != null;
+        return items != null && !items.isEmpty();
     }
 
     /** Marks a nullable structure as present or not, and returns which. */
@@ -147,8 +150,11 @@ public final class WireWriter {
 
     private void length(int length, boolean flexible, boolean nullable) {
         require(length >= 0 || nullable, "have a value");
-        if (flexible) unsignedVarint(length + 1);
-        else int32(length);
+        if (flexible) {
+            unsignedVarint(length + 1);
+        } else {
+            int32(length);
+        }
     }
 
     private ByteBuffer room(int sizeBytes) {

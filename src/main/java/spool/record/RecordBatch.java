@@ -216,6 +216,7 @@ public final class RecordBatch {
 
     /** Walks the records. If they are compressed, the cursor lasts until {@code compression} is used again. */
     public RecordCursor records(Compression compression, int limitBytes) {
+        if (codec() == Codec.NONE) return new RecordCursor(this, bytes, HEADER_BYTES, sizeBytes());
         return new RecordCursor(this, plainRecords(compression, limitBytes));
     }
 

@@ -17,6 +17,7 @@ public final class RecordCursor {
 
     private final RecordBatch batch;
     private final ByteBuffer bytes;
+    private final int limit;
     private int recordsLeft;
     private int position;
     private int end; // Of the current record, or of them all while its length is being read.
@@ -32,15 +33,20 @@ public final class RecordCursor {
     private int headersAt;
 
     RecordCursor(RecordBatch batch, ByteBuffer records) {
+        this(batch, records, records.position(), records.limit());
+    }
+
+    RecordCursor(RecordBatch batch, ByteBuffer records, int from, int to) {
         this.batch = batch;
         this.bytes = records;
-        this.position = records.position();
+        this.limit = to;
+        this.position = from;
         this.recordsLeft = batch.recordCount();
     }
 
     /** Moves to the next record, if there is one. */
     public boolean next() {
-        end = bytes.limit();
+        end = limit;
         if (recordsLeft <= 0) {
             if (position != end) throw new MalformedBatchException("bytes follow the last record");
             return false;
