@@ -192,7 +192,9 @@ final class Subject implements AutoCloseable {
 
     private static boolean holdsFilesOf(Topic topic, Path data) {
         try (Stream<Path> entries = Io.unchecked(() -> Files.list(data))) {
-            return entries.anyMatch(entry -> entry.getFileName().toString().startsWith(topic.name() + "-"));
+            // Both brokers rename a directory before they remove it.
+            return entries.map(entry -> entry.getFileName().toString())
+                    .anyMatch(name -> name.startsWith(topic.name() + "-") || name.endsWith("-delete"));
         }
     }
 
