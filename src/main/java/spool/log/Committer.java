@@ -24,14 +24,12 @@ final class Committer {
 
     private final StoreResources resources;
     private final Loop loop;
-
     private final Journal journal;
     private final Checkpointer checkpointer;
     private final int maxJournaledBytes;
     private final OncePerTurn round;
     private final List<CommitState> waiting = new ArrayList<>();
     private final List<CommitState> journaled = new ArrayList<>();
-
     private boolean isTrickling;
 
     Committer(StoreResources resources, Journal journal, Checkpointer checkpointer, int maxJournaledBytes) {

@@ -39,7 +39,6 @@ public final class DiskSpace implements GuardedDisk.Guard {
 
     // Guarded by this object's lock.
     private long reserveBytes;
-
     private boolean isGrowing;
     private Executor diskThreads; // Null until it keeps a reserve, like the logger.
     private Logger logger;
