@@ -30,7 +30,8 @@ import spool.replica.ReplicaView;
 final class CleanupWorkload implements Workload {
     private static final TopicPartition TABLE = new TopicPartition("table", 0);
     private static final TopicPartition WINDOW = new TopicPartition("window", 0);
-    private static final int SETTLE_MS = 60_000;
+    /** A log whose pass met a full disk rests for a minute, and then needs a few more passes. */
+    private static final int SETTLE_MS = 90_000;
 
     /** @param value null in a tombstone */
     private record Write(String key, String value) {}
