@@ -34,7 +34,11 @@ final class OffsetFetchHandler extends GroupHandler<Request, Response> {
         groups.askEach(
                 withoutRepeats(groupsIn(request, call.version())),
                 GroupQuery::groupId,
-                (shard, query) -> shard.offsets().fetch(query, request.requireStable()),
+                (shard, query) -> {
+                    GroupResult result = shard.offsets().fetch(query, request.requireStable());
+                    if (request.requireStable()) shard.transactions().proveLeadership();
+                    return result;
+                },
                 (query, error) -> failure(query, error.code(), call.version()),
                 results -> call.reply(responseOf(results, call.version())));
     }

@@ -20,6 +20,7 @@ import spool.protocol.ApiException;
 import spool.protocol.ErrorCode;
 import spool.protocol.OffsetCommit;
 import spool.record.Marker;
+import spool.record.RecordBatch;
 import spool.replica.Enlistment;
 import spool.replica.TransactionGate;
 import spool.replica.Verdict;
@@ -101,6 +102,14 @@ public final class GroupTransactions {
                 return producerEpoch < lastMarkerOf(producerId).producerEpoch();
             }
         });
+    }
+
+    /**
+     * Holds this turn's answers back until a record that changes nothing is committed. A coordinator that is cut off
+     * may have been replaced, and its offsets would have a consumer repeat what later transactions have already done.
+     */
+    public void proveLeadership() {
+        if (shard.image().brokers().size() > 1) shard.write(new LastMarkerKey(RecordBatch.NO_PRODUCER_ID), null);
     }
 
     private OptionalInt openEpochOf(long producerId) {
