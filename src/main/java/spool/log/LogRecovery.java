@@ -250,7 +250,8 @@ final class LogRecovery {
     }
 
     private Segment reindex(SegmentState state, DiskFile file, BatchScanner scanner) throws Unsound {
-        var segment = Segment.startOn(file, files, state.baseOffset(), state.createdWallMs());
+        // Were its generation forgotten, the next pass would stage files under names that this checkpoint commits.
+        var segment = Segment.startOn(file, files, state.baseOffset(), state.createdWallMs(), state.generation());
         scanner.over(file, 0, state.sizeBytes());
         while (scanner.next()) {
             segment.add(scanner.header(), spec.config().segments().indexIntervalBytes());

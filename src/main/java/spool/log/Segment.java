@@ -78,10 +78,20 @@ final class Segment {
 
     /** A segment that counts nothing in its file yet, with empty indexes. */
     static Segment startOn(DiskFile file, LogFiles files, long baseOffset, long wallMs) {
+        return startOn(file, files, baseOffset, wallMs, SegmentState.DEFAULT.generation());
+    }
+
+    static Segment startOn(DiskFile file, LogFiles files, long baseOffset, long wallMs, long generation) {
         files.create(baseOffset, LogFiles.OFFSET_INDEX).close();
         files.create(baseOffset, LogFiles.TIME_INDEX).close();
-        return new Segment(
-                file, files, SegmentState.DEFAULT.withBaseOffset(baseOffset).withCreatedWallMs(wallMs));
+        return new Segment(file, files, emptyState(baseOffset, generation, wallMs));
+    }
+
+    private static SegmentState emptyState(long baseOffset, long generation, long createdWallMs) {
+        return SegmentState.DEFAULT
+                .withBaseOffset(baseOffset)
+                .withGeneration(generation)
+                .withCreatedWallMs(createdWallMs);
     }
 
     /** An empty segment for compaction to fill. */
@@ -92,10 +102,7 @@ final class Segment {
                 files.createStaged(baseOffset, LogFiles.OFFSET_INDEX, generation),
                 files.createStaged(baseOffset, LogFiles.TIME_INDEX, generation),
                 new AbortIndex(null, 0, () -> files.createStaged(baseOffset, LogFiles.ABORT_INDEX, generation)),
-                SegmentState.DEFAULT
-                        .withBaseOffset(baseOffset)
-                        .withGeneration(generation)
-                        .withCreatedWallMs(createdWallMs));
+                emptyState(baseOffset, generation, createdWallMs));
     }
 
     /** A segment that was rolled ahead of need is only as old as its first batch. */

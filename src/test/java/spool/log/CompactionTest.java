@@ -21,6 +21,7 @@ import spool.record.Header;
 import spool.record.Marker;
 import spool.record.RecordBatch;
 import spool.record.RecordCursor;
+import spool.runtime.Disk;
 
 class CompactionTest {
     private static final String FILLER = "x".repeat(300);
@@ -345,5 +346,25 @@ class CompactionTest {
         long startMs = rig.simulation.nowMs();
         rig.rollAndClean();
         assertThat(rig.simulation.nowMs() - startMs).isBetween(7000L, 8000L);
+    }
+
+    @Test
+    void aPassThatIsCutShortAfterAnIndexWasRebuiltReplacesNothing() {
+        LogRig rig = compacted();
+        rig.write("a=1", "a=2", "b=1");
+        rig.rollAndClean();
+        long generation = rig.log.view().latestGeneration();
+        rig.machine.kill();
+        Disk disk = rig.machine.disk().files();
+        disk.delete(LogRig.DIRECTORY.resolve("00000000000000000000.index"));
+        rig.start();
+
+        long next = rig.log.view().latestGeneration() + 1;
+        rig.machine.kill();
+        disk.create(LogRig.DIRECTORY.resolve("00000000000000000000.log." + next + ".cleaned"))
+                .close();
+
+        assertThat(rig.start().records()).containsExactly("a=2", "b=1");
+        assertThat(next).isGreaterThan(generation);
     }
 }
